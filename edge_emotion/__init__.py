@@ -1,0 +1,1 @@
+"""Infrared camera and skin conductance in; anger and drowsiness alerts out."""

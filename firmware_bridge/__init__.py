@@ -1,0 +1,1 @@
+"""Hardware and operating system: cameras, I2C sensors, LEDs, buzzer and button."""

@@ -1,0 +1,1 @@
+"""Workstation only: defines, trains, exports and evaluates the shipped networks."""

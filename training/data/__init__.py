@@ -1,0 +1,1 @@
+"""Readers of the training sets, and their splits by person."""

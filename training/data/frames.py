@@ -1,0 +1,69 @@
+"""The sets of whole frames: KMU-FED, YawDD, ZJU Eyeblink and BioID."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+
+from edge_emotion.perceive.geometry import Image, Points
+from training.data.splits import Split, split_of
+
+
+@dataclass(frozen=True)
+class Frame:
+    image: Image
+    source: str
+    person: int
+    label: str  # KMU-FED: the expression. YawDD: yawn or calm. ZJU: open, closed or blinking.
+    name: str
+    glasses: bool | None = None
+    marked_points: Points | None = None  # BioID's 20 points.
+
+    @property
+    def split(self) -> Split:
+        return split_of(self.source, self.person)
+
+
+def _read_grey(path: Path) -> Image:
+    image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+    if image is None:
+        raise FileNotFoundError(f"{path} is missing or is not a picture")
+    return image
+
+
+def read_kmu(root: Path) -> Iterator[Frame]:
+    folder = root / "faces/kmu_fed"
+    for row in pd.read_csv(folder / "index.csv").itertuples():
+        yield Frame(_read_grey(folder / row.file), "kmu", row.subject, row.emotion, row.file)
+
+
+def read_yawdd(root: Path) -> Iterator[Frame]:
+    folder = root / "yawns/frames"
+    for row in pd.read_csv(folder / "index.csv").itertuples():
+        label = "yawn" if row.yawn else "calm"
+        yield Frame(_read_grey(folder / row.file), "yawdd", row.group, label, row.file)
+
+
+def read_bioid(root: Path) -> Iterator[Frame]:
+    folder = root / "faces/bioid"
+    for name, row in pd.read_csv(folder / "points.csv", index_col="file").iterrows():
+        points = np.asarray(row, float).reshape(-1, 2)
+        yield Frame(_read_grey(folder / name), "bioid", 0, "calm", name, marked_points=points)
+
+
+def read_zju(root: Path) -> Iterator[Frame]:
+    """Every labelled frame, clip by clip."""
+    folder = root / "eyes/zju"
+    labels = pd.read_csv(folder / "frames.csv").groupby("file")
+    for clip in pd.read_csv(folder / "index.csv").itertuples():
+        capture = cv2.VideoCapture(str(folder / clip.file))
+        images = [cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2GRAY) for _ in range(clip.frames)]
+        glasses = clip.condition[1] != "N"
+        for row in labels.get_group(clip.file).itertuples():
+            closed = row.eye1_closed and row.eye2_closed
+            label = "closed" if closed else "open" if row.blink_id < 0 else "blinking"
+            name = f"{clip.file}#{row.frame}"
+            yield Frame(images[row.frame], "zju", clip.subject, label, name, glasses)

@@ -1,0 +1,63 @@
+"""The part of each manifest entry that is declared rather than measured."""
+
+from typing import NamedTuple
+
+from edge_emotion.circumplex import EXPRESSIONS
+from edge_emotion.perceive.geometry import LANDMARKS
+from models_quantized.manifest import TensorSpec, TrainingSet
+from training.networks.eyes import EYE_STATES
+
+RESEARCH = "research use; terms not confirmed at the source"
+FER = TrainingSet("FER-2013", "Carrier and Courville; Goodfellow et al. 2013", RESEARCH)
+FER_PLUS = TrainingSet("FER+ votes", "Barsoum et al. 2016", "MIT")
+KMU = TrainingSet("KMU-FED", "Jeong and Ko 2018", RESEARCH)
+YAWDD = TrainingSet("YawDD", "Abtahi et al. 2014", RESEARCH)
+MRL = TrainingSet("MRL Eye", "Fusek 2018", RESEARCH)
+ZJU = TrainingSet("ZJU Eyeblink", "Pan et al. 2007; labels by Drutarovsky and Fogelton", RESEARCH)
+BLAZE_FACE = TrainingSet("MediaPipe short-range face detector weights", "Google", "Apache-2.0")
+FACE_MESH = TrainingSet("MediaPipe face mesh, as teacher", "Google", "Apache-2.0")
+
+STANDARDISED = "grey, with zero mean and unit contrast"
+
+
+class Spec(NamedTuple):
+    input: TensorSpec
+    outputs: tuple[TensorSpec, ...]
+    training_data: tuple[TrainingSet, ...]
+
+
+_FACE = Spec(
+    TensorSpec("face", (1, 1, 48, 48), f"The face crop; {STANDARDISED}"),
+    (
+        TensorSpec("expression", (1, 8), "Logits", EXPRESSIONS),
+        TensorSpec("affect", (1, 2), "-1 to 1", ("valence", "arousal")),
+    ),
+    (FER, FER_PLUS, KMU, YAWDD, ZJU),
+)
+
+SHIPPED = {
+    "detector": Spec(
+        TensorSpec("window", (1, 1, 128, 128), "A square of the frame; grey, equalised, -1 to 1"),
+        (
+            TensorSpec("scores", (1, 896, 1), "Face logit of each anchor"),
+            TensorSpec("keypoints", (1, 896, 6), "x, y of eyes and mouth; pixels from the anchor"),
+        ),
+        (BLAZE_FACE,),
+    ),
+    "landmarks": Spec(
+        TensorSpec("crop", (1, 1, 64, 64), f"The tracking crop; {STANDARDISED}"),
+        (
+            TensorSpec("points", (1, 40), "x, y from the crop's centre, in sides", LANDMARKS),
+            TensorSpec("facing", (1, 2), "The unit vector out of the face", ("right", "down")),
+            TensorSpec("flags", (1, 2), "Logits", ("face", "yawn")),
+        ),
+        (FACE_MESH, FER, FER_PLUS, KMU, YAWDD, ZJU),
+    ),
+    "eyes": Spec(
+        TensorSpec("eyes", (2, 1, 32, 32), f"Both eye crops; {STANDARDISED}"),
+        (TensorSpec("state", (2, 3), "Logits", EYE_STATES),),
+        (MRL, ZJU, KMU, YAWDD, FER, FER_PLUS),
+    ),
+    "ghost_vgg": _FACE,
+    "se_resnext": _FACE,
+}

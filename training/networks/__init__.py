@@ -1,0 +1,1 @@
+"""The PyTorch definition of each shipped network."""

@@ -1,0 +1,84 @@
+"""How each network is built and trained. `SHIPPED` names the recipe behind each shipped file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import nn
+
+from training.loop import Schedule, Task, save_weights, train
+from training.networks import ghost_vgg, se_resnext
+from training.networks.detector import FaceDetector
+from training.networks.eyes import EyeNetwork
+from training.networks.landmarks import LandmarkNetwork
+from training.port_detector import port_detector
+from training.tasks.cabin_expression import CabinExpressionTask
+from training.tasks.expression import ExpressionTask
+from training.tasks.eyes import EyeTask
+from training.tasks.landmarks import LandmarkTask
+
+PARENTS = Path(__file__).parent / "parents"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    network: Callable[[], nn.Module]
+    task: Callable[[Path, Path], Task]  # From the data folder and the cache folder.
+    schedule: Schedule
+    after: str | None = None  # The recipe whose weights this one starts from.
+
+
+def _face_recipes(
+    name: str, network: Callable[[], nn.Module], input_px: int, steps: int
+) -> dict[str, Recipe]:
+    return {
+        f"{name}_photographs": Recipe(
+            network, lambda data, _: ExpressionTask(data, input_px), Schedule(steps)
+        ),
+        name: Recipe(
+            network,
+            partial(CabinExpressionTask, input_px=input_px),
+            Schedule(1500, rate=0.25, seed=1),
+            after=f"{name}_photographs",
+        ),
+    }
+
+
+RECIPES = {
+    "landmarks": Recipe(LandmarkNetwork, LandmarkTask, Schedule(10000, checkpoint_steps=1000)),
+    "eyes": Recipe(EyeNetwork, EyeTask, Schedule(5000, checkpoint_steps=1000)),
+    **_face_recipes("ghost_vgg", partial(ghost_vgg.GhostVgg, ghost_vgg.EDGE), 48, 9000),
+    **_face_recipes("se_resnext", partial(se_resnext.SeResNext, se_resnext.EDGE), 48, 7000),
+    **_face_recipes("ghost_vgg_paper", partial(ghost_vgg.GhostVgg, ghost_vgg.PAPER), 48, 20000),
+    **_face_recipes("se_resnext_paper", partial(se_resnext.SeResNext, se_resnext.PAPER), 224, 20000),
+}
+
+
+def load_parent(name: str) -> nn.Module:
+    """The float network behind a shipped file."""
+    network = FaceDetector() if name == "detector" else RECIPES[name].network()
+    network.load_state_dict(load_file(PARENTS / f"{name}.safetensors"))
+    return network.eval().requires_grad_(False)
+
+
+def run_recipe(
+    name: str, data_root: Path, runs: Path, schedule: Schedule | None, start: Path | None
+) -> Path:
+    """Train one recipe, after those it builds on, and return the file of its weights."""
+    run, cache = runs / name, runs / "cache"
+    run.mkdir(parents=True, exist_ok=True)
+    if name == "detector":
+        save_weights(port_detector(cache), run / "weights.safetensors")
+        return run / "weights.safetensors"
+    recipe = RECIPES[name]
+    if start is None and recipe.after:
+        start = run_recipe(recipe.after, data_root, runs, None, None)
+    torch.manual_seed(recipe.schedule.seed)
+    network = recipe.network()
+    if start:
+        network.load_state_dict(load_file(start))
+    train(network, recipe.task(data_root, cache), schedule or recipe.schedule, run)
+    return run / "weights.safetensors"

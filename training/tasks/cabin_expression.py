@@ -1,0 +1,93 @@
+"""Fine-tunes a face network on drivers, whose anger is a closed-mouth frown that FER+ rarely shows."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from sklearn.metrics import roc_auc_score
+from torch import Tensor, nn
+from torch.nn import functional
+
+from edge_emotion.circumplex import ANGER, EXPRESSION_POINTS, EXPRESSIONS
+from edge_emotion.perceive.geometry import Square, cut
+from training import augment
+from training.data.labelled import LabelledFrame, labelled_frames
+from training.tasks.expression import AFFECT_WEIGHT, BATCH, ExpressionTask
+from training.tasks.losses import any_of_loss
+
+CONTEXT = 1.5
+POSED_BATCH, CALM_BATCH = 14, 8
+JITTER = augment.Jitter(roll_deg=6, zoom=0.08, shift=0.035, stretch=0.07)
+# KMU-FED has no neutral class, so calm frames keep a cabin from meaning "not neutral".
+CALM_LABELS = ("calm", "open", "closed")
+CALM_EXPRESSIONS = torch.tensor([name in ("neutral", "happiness") for name in EXPRESSIONS])
+CABIN_WEIGHT = 0.2
+
+
+def _face_patches(frames: list[LabelledFrame], input_px: int) -> Tensor:
+    squares = [labelled.anchors.face_square() for labelled in frames]
+    patches = [
+        cut(labelled.frame.image, Square(centre, across * CONTEXT), round(input_px * CONTEXT))
+        for labelled, (centre, across) in zip(frames, squares, strict=True)
+    ]
+    return augment.as_pictures(torch.from_numpy(np.stack(patches)))
+
+
+class CabinFaces:
+    def __init__(self, frames: list[LabelledFrame], input_px: int) -> None:
+        posed = [labelled for labelled in frames if labelled.frame.source == "kmu"]
+        calm = [labelled for labelled in frames if labelled.frame.label in CALM_LABELS]
+        self.posed, self.calm = _face_patches(posed, input_px), _face_patches(calm, input_px)
+        self.labels = torch.tensor([EXPRESSIONS.index(f.frame.label) for f in posed])
+        self.calm_weights = torch.tensor([1.0 + 7 * (f.frame.source == "yawdd") for f in calm])
+
+
+class CabinExpressionTask(ExpressionTask):
+    def __init__(self, data_root: Path, cache: Path, input_px: int) -> None:
+        super().__init__(data_root, input_px)
+        self.cabin = CabinFaces(labelled_frames(data_root, cache, "training"), input_px)
+        self.cabin_validation = CabinFaces(labelled_frames(data_root, cache, "validation"), input_px)
+
+    def _draw_posed(self) -> tuple[Tensor, Tensor]:
+        """Each face is blended with another of its expression, since the drivers are so few."""
+        labels = self.cabin.labels
+        rows = torch.multinomial(1.0 + (labels == ANGER), POSED_BATCH)
+        partners = torch.multinomial((labels[rows, None] == labels).float(), 1)[:, 0]
+        faces, others = self.cabin.posed[rows], self.cabin.posed[partners]
+        others = augment.mirror(others)
+        others = others * faces.mean((2, 3), keepdim=True) / others.mean((2, 3), keepdim=True)
+        share = augment.uniform(POSED_BATCH, -0.4, 0.5).clamp(min=0)
+        return faces.lerp(others, share), labels[rows]
+
+    def loss(self, network: nn.Module) -> Tensor:
+        sizes = [BATCH - POSED_BATCH - CALM_BATCH, POSED_BATCH, CALM_BATCH]
+        photographs, rows = self.draw_photographs(sizes[0])
+        posed, labels = self._draw_posed()
+        calm = self.cabin.calm[torch.multinomial(self.cabin.calm_weights, CALM_BATCH)]
+        warps = JITTER.draw(POSED_BATCH + CALM_BATCH, 1 / CONTEXT)
+        cabin = augment.warp(torch.cat([posed, calm]), warps, self.input_px)
+        logits, affect = network(self.roughen(torch.cat([photographs, cabin])))
+        logits, affect = logits.split(sizes), affect.split(sizes)
+        points = 0.8 * torch.tensor(list(EXPRESSION_POINTS.values()))[labels]
+        cabin_loss = (
+            functional.cross_entropy(logits[1], labels, label_smoothing=0.1)
+            + AFFECT_WEIGHT * functional.mse_loss(affect[1], points)
+            + 0.5 * any_of_loss(logits[2], CALM_EXPRESSIONS.expand(CALM_BATCH, -1))
+        )
+        return self.photograph_loss(logits[0], affect[0], rows) + CABIN_WEIGHT * cabin_loss
+
+    def validate(self, network: nn.Module) -> dict[str, float]:
+        def probabilities(patches: Tensor) -> Tensor:
+            centred = (torch.eye(2, 3) / CONTEXT).expand(len(patches), 2, 3)
+            logits: Tensor
+            logits, _ = network(augment.standardise(augment.warp(patches, centred, self.input_px)))
+            return logits.softmax(1)
+
+        faces = self.cabin_validation
+        posed, calm = probabilities(faces.posed), probabilities(faces.calm)
+        return {
+            **super().validate(network),
+            "driver_accuracy": (posed.argmax(1) == faces.labels).float().mean().item(),
+            "driver_anger_auc": float(roc_auc_score(faces.labels == ANGER, posed[:, ANGER])),
+            "calm_as_anger": (calm.argmax(1) == ANGER).float().mean().item(),
+        }
