@@ -13,7 +13,9 @@ from training.loop import Schedule, Task, save_weights, train
 from training.networks import ghost_vgg, se_resnext
 from training.networks.detector import FaceDetector
 from training.networks.eyes import EyeNetwork
+from training.networks.ghost_vgg import GhostVgg
 from training.networks.landmarks import LandmarkNetwork
+from training.networks.se_resnext import SeResNext
 from training.port_detector import port_detector
 from training.tasks.cabin_expression import CabinExpressionTask
 from training.tasks.expression import ExpressionTask
@@ -32,11 +34,11 @@ class Recipe:
 
 
 def _face_recipes(
-    name: str, network: Callable[[], nn.Module], input_px: int, steps: int
+    name: str, network: Callable[[], nn.Module], input_px: int, schedule: Schedule
 ) -> dict[str, Recipe]:
     return {
         f"{name}_photographs": Recipe(
-            network, lambda data, _: ExpressionTask(data, input_px), Schedule(steps)
+            network, lambda data, _: ExpressionTask(data, input_px), schedule
         ),
         name: Recipe(
             network,
@@ -50,10 +52,12 @@ def _face_recipes(
 RECIPES = {
     "landmarks": Recipe(LandmarkNetwork, LandmarkTask, Schedule(10000, checkpoint_steps=1000)),
     "eyes": Recipe(EyeNetwork, EyeTask, Schedule(5000, checkpoint_steps=1000)),
-    **_face_recipes("ghost_vgg", partial(ghost_vgg.GhostVgg, ghost_vgg.EDGE), 48, 9000),
-    **_face_recipes("se_resnext", partial(se_resnext.SeResNext, se_resnext.EDGE), 48, 7000),
-    **_face_recipes("ghost_vgg_paper", partial(ghost_vgg.GhostVgg, ghost_vgg.PAPER), 48, 20000),
-    **_face_recipes("se_resnext_paper", partial(se_resnext.SeResNext, se_resnext.PAPER), 224, 20000),
+    **_face_recipes("ghost_vgg", partial(GhostVgg, ghost_vgg.EDGE), 48, Schedule(9000)),
+    **_face_recipes(
+        "se_resnext", partial(SeResNext, se_resnext.EDGE), 48, Schedule(6500, rate=0.5)
+    ),
+    **_face_recipes("ghost_vgg_paper", partial(GhostVgg, ghost_vgg.PAPER), 48, Schedule(20000)),
+    **_face_recipes("se_resnext_paper", partial(SeResNext, se_resnext.PAPER), 224, Schedule(20000)),
 }
 
 

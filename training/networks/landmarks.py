@@ -10,7 +10,7 @@ FEATURES = 192
 
 
 class LandmarkNetwork(nn.Module):
-    """Gives landmark offsets from the crop's centre (in sides), facing, and face and yawn logits."""
+    """Gives the landmarks' offsets from the centre, facing, and the face and yawn logits."""
 
     def __init__(self) -> None:
         super().__init__()

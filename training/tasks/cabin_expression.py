@@ -1,4 +1,4 @@
-"""Fine-tunes a face network on drivers, whose anger is a closed-mouth frown that FER+ rarely shows."""
+"""Fine-tunes a face network on drivers, whose anger is a closed-mouth frown rare in FER+."""
 
 from pathlib import Path
 
@@ -46,7 +46,9 @@ class CabinExpressionTask(ExpressionTask):
     def __init__(self, data_root: Path, cache: Path, input_px: int) -> None:
         super().__init__(data_root, input_px)
         self.cabin = CabinFaces(labelled_frames(data_root, cache, "training"), input_px)
-        self.cabin_validation = CabinFaces(labelled_frames(data_root, cache, "validation"), input_px)
+        self.cabin_validation = CabinFaces(
+            labelled_frames(data_root, cache, "validation"), input_px
+        )
 
     def _draw_posed(self) -> tuple[Tensor, Tensor]:
         """Each face is blended with another of its expression, since the drivers are so few."""

@@ -140,7 +140,8 @@ class LandmarkTask:
             20 * (point_errors * POINT_WEIGHTS).mean()
             + functional.l1_loss(said_facing[:count], facing)
             + 0.5 * functional.binary_cross_entropy_with_logits(logits[:, 0], is_face)
-            + 0.3 * functional.binary_cross_entropy_with_logits(logits[:count][known, 1], yawn[known])
+            + 0.3
+            * functional.binary_cross_entropy_with_logits(logits[:count][known, 1], yawn[known])
         )
 
     def validate(self, network: nn.Module) -> dict[str, float]:

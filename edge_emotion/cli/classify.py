@@ -1,0 +1,39 @@
+"""`edge-emotion classify`."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from edge_emotion.cli.output import json_lines
+from edge_emotion.config import Config
+from edge_emotion.decide.decider import named_probabilities, rounded
+from edge_emotion.errors import InputError
+from edge_emotion.messages import Face
+from edge_emotion.monitor import Watcher, load_networks
+from edge_emotion.recordings.pictures import read_picture
+
+
+def _fields(name: str, face: Face | None) -> dict[str, object]:
+    expression = face.expression if face else None
+    return {
+        "file": os.fsencode(name).decode(errors="replace"),
+        "face": face is not None,
+        "eyes_closed": rounded(face.eyes_closed) if face else None,
+        "expression": named_probabilities(expression) if expression else None,
+        "valence": rounded(expression.valence) if expression else None,
+        "arousal": rounded(expression.arousal) if expression else None,
+    }
+
+
+def run(arguments: Namespace, config: Config) -> int:
+    """An unreadable picture is reported and skipped, and makes the exit status 1."""
+    watcher, status = Watcher(config, load_networks(config)), 0
+    with json_lines(arguments.jsonl or "-", map(Path, arguments.images)) as write:
+        for name in arguments.images:
+            try:
+                write(_fields(name, watcher.observe_still(read_picture(Path(name))).face))
+            except InputError as error:
+                print(f"edge-emotion: {error}", file=sys.stderr)
+                status = 1
+    return status

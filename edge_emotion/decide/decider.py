@@ -1,0 +1,144 @@
+"""Runs the decision stages on each tick and writes their conclusion as a record."""
+
+from typing import Final
+
+from edge_emotion.circumplex import ANGER, EXPRESSIONS
+from edge_emotion.decide.baseline import Baseline
+from edge_emotion.decide.drowsiness.closures import ORDINARY_BLINK_S
+from edge_emotion.decide.drowsiness.mouth import is_gaping
+from edge_emotion.decide.drowsiness.signs import DrowsinessSigns
+from edge_emotion.decide.eda.stream import EdaReading, EdaStream
+from edge_emotion.decide.fitted import load_fitted
+from edge_emotion.decide.fusion import EmotionFilter
+from edge_emotion.decide.policy import Alert, AngerPolicy, DrowsinessPolicy
+from edge_emotion.decide.settings import AngerSettings, DrowsinessSettings, ElectrodeSite
+from edge_emotion.decide.sight import Sight
+from edge_emotion.decide.timing import Pace
+from edge_emotion.messages import Alerts, Expression, Face, Record, Tick
+
+SLOW_STEP_S: Final = 0.1
+MAX_STEP_S: Final = 0.7  # A longer gap between ticks is not evidence of anything.
+MAX_EXPRESSION_AGE_S: Final = 2.0
+USABLE_FACE_QUALITY: Final = 0.3
+# A sudden rise of the tonic level counts as raised EDA when it is this many of the driver's own
+# spreads, within these limits (as shares of the level).
+SURGE_SPREADS: Final = 2.0
+SURGE_LIMITS: Final = (0.12, 0.25)
+
+
+def rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)
+
+
+def named_probabilities(expression: Expression) -> dict[str, float]:
+    return {
+        name: round(probability, 4)
+        for name, probability in zip(EXPRESSIONS, expression.probabilities, strict=True)
+    }
+
+
+def face_quality(face: Face) -> float:
+    """How far the expression can be trusted: less in profile, and not in a yawn or in sleep."""
+    if (face.yawning > 0.5 and is_gaping(face)) or (face.eyes_closed or 0.0) > 0.9:
+        return 0.0
+    frontal = min(max((60 - abs(face.yaw_deg)) / 30, 0.0), 1.0)
+    return frontal * (0.5 if face.eyes_closed is None else 1.0)
+
+
+class Decider:
+    def __init__(
+        self,
+        drowsiness: DrowsinessSettings,
+        anger: AngerSettings,
+        baseline: Baseline,
+        eda_site: ElectrodeSite | None,
+    ) -> None:
+        """`eda_site` is None when there is no EDA sensor, whose absence is then not a fault."""
+        fitted = load_fitted()
+        self._anger_settings = anger
+        self.baseline = baseline
+        self._sight = Sight()
+        self._signs = DrowsinessSigns(drowsiness, baseline, fitted)
+        self._eda = EdaStream(eda_site, fitted) if eda_site else None
+        self._fusion = EmotionFilter(fitted.face_likelihood)
+        self._drowsiness_policy, self._anger_policy = (
+            DrowsinessPolicy(drowsiness),
+            AngerPolicy(anger),
+        )
+        self._slow_pace = Pace(SLOW_STEP_S)
+        self._slow_t: float | None = None
+        self._anger_alert = Alert()
+        self._emotion: str | None = None
+
+    def decide(self, tick: Tick) -> Record:
+        t, events = tick.t, []
+        if "acknowledge" in tick.commands:
+            self._drowsiness_policy.acknowledge(t)
+            self._anger_policy.acknowledge(t)
+            self._signs.restart_closure()
+            events.append("acknowledged")
+        if self._sight.update(t, tick.observation):
+            events += self._signs.observe(t, self._sight.face)
+        face, signs = self._sight.face, self._signs.at(t)
+        drowsiness = self._drowsiness_policy.judge(t, signs)
+        eda = EdaReading()
+        if self._eda:
+            eda = self._eda.update(t, tick.eda, hold_baseline=self._anger_policy.face_is_angry)
+        expression = self._fresh_expression(face)
+        if self._slow_pace.due(t):
+            drowsy = drowsiness.level > 0 or signs.asleep_s > ORDINARY_BLINK_S
+            self._slow_step(t, face, expression, eda, drowsy)
+        alerts = {"anger": self._anger_alert, "drowsiness": drowsiness}
+        return Record(
+            t=round(t, 4),
+            face=face is not None,
+            eyes_closed=rounded(self.baseline.eye_closure(face)) if face else None,
+            expression=named_probabilities(expression) if expression else None,
+            valence=rounded(expression.valence) if expression else None,
+            arousal=rounded(expression.arousal) if expression else None,
+            eda_us=rounded(eda.eda_us),
+            eda_arousal=rounded(eda.arousal),
+            emotion=self._emotion,
+            alerts=Alerts(self._anger_alert.level, drowsiness.level),
+            events=events + ["eda_response"] * eda.responses + self.baseline.take_events(),
+            faults=sorted({*tick.faults, *self._sight.faults(t), *["eda"] * eda.lost}),
+            reasons={name: alert.reason for name, alert in alerts.items() if alert.level},
+            learning=self.baseline.learning,
+            perclos=rounded(signs.perclos),
+            drowsiness_score=rounded(self._signs.blinks.score),
+            eda_tonic_us=rounded(eda.tonic_us),
+            eda_phasic_us=rounded(eda.phasic_us),
+            eda_artefact=eda.artefact,
+        )
+
+    def _fresh_expression(self, face: Face | None) -> Expression | None:
+        if face is None or face.expression is None or not self._anger_settings.enabled:
+            return None
+        return face.expression if face.expression.age_s <= MAX_EXPRESSION_AGE_S else None
+
+    def _slow_step(
+        self, t: float, face: Face | None, shown: Expression | None, eda: EdaReading, drowsy: bool
+    ) -> None:
+        """Calibration, fusion and the anger alert, ten times a second."""
+        elapsed_s = SLOW_STEP_S if self._slow_t is None else min(t - self._slow_t, MAX_STEP_S)
+        self._slow_t = t
+        raised = self._eda_raised(eda)
+        clean_us = None if eda.artefact else eda.tonic_us
+        self.baseline.learn(elapsed_s, face, shown, clean_us, drowsy=drowsy, aroused=bool(raised))
+        if not self._anger_settings.enabled:
+            return
+        expression = self.baseline.relative_expression(shown) if shown else None
+        quality = face_quality(face) if face else 0.0
+        self._fusion.step(elapsed_s, expression, quality, eda.arousal, eda.quality)
+        self._emotion = self._fusion.emotion
+        usable = expression if quality >= USABLE_FACE_QUALITY else None
+        anger = usable.probabilities[ANGER] if usable else None
+        self._anger_alert = self._anger_policy.judge(t, elapsed_s, anger, raised)
+
+    def _eda_raised(self, eda: EdaReading) -> bool | None:
+        if eda.arousal is None:
+            return None
+        usual = self.baseline.levels.get("log_eda_us")
+        lowest, highest = SURGE_LIMITS
+        surge_limit = min(max(SURGE_SPREADS * usual.spread, lowest), highest) if usual else lowest
+        return eda.arousal >= self._anger_settings.eda_arousal or eda.surge >= surge_limit

@@ -1,0 +1,1 @@
+"""Signs of drowsiness in the eyes, mouth and head."""

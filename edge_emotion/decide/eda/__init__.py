@@ -1,0 +1,1 @@
+"""Skin conductance, as a causal stream."""

@@ -1,0 +1,1 @@
+"""Runs the core against real devices and a real clock."""

@@ -1,0 +1,29 @@
+"""Says in words what changed from one record to the next."""
+
+from edge_emotion.messages import Record
+
+CALIBRATION_NEWS = {
+    "calibrated": "learned this driver's baseline",
+    "calibration_mismatch": "the stored calibration does not fit this face; learning afresh",
+    "mounting_moved": "the camera or the seat has moved; using the new resting pose",
+}
+
+
+class Narrator:
+    def __init__(self) -> None:
+        self._levels = {"anger": 0, "drowsiness": 0}
+        self._faults: list[str] = []
+
+    def news(self, record: Record) -> list[str]:
+        lines = [CALIBRATION_NEWS[event] for event in record.events if event in CALIBRATION_NEWS]
+        for name, before in self._levels.items():
+            level = self._levels[name] = getattr(record.alerts, name)
+            if level != before:
+                lines.append(
+                    f"{name} level {level}: {record.reasons[name]}" if level else f"{name} over"
+                )
+        if record.faults != self._faults:
+            lines += [f"fault: {name}" for name in record.faults if name not in self._faults]
+            lines += [f"fault over: {name}" for name in self._faults if name not in record.faults]
+            self._faults = record.faults
+        return [f"{record.t:7.1f} s  {line}" for line in lines]

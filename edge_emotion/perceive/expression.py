@@ -1,0 +1,48 @@
+"""Expression, valence and arousal, from two networks that take turns and so form an ensemble."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Final
+
+import numpy as np
+
+from edge_emotion.messages import Expression
+from edge_emotion.perceive.geometry import Image, Square, cut, standardise
+from models_quantized.engine import Floats, Network
+
+CROP_PX: Final = 48
+MAX_VIEW_AGE_S: Final = 1.0
+
+
+class ExpressionReader:
+    """Each pass is one view: one network, on the face or its mirror image."""
+
+    def __init__(self, networks: Sequence[Network]) -> None:
+        views = [(network, mirrored) for mirrored in (False, True) for network in networks]
+        self._turns = cycle(views)
+        self._recent: deque[tuple[float, Floats]] = deque(maxlen=len(views))
+        self._input = np.empty((1, 1, CROP_PX, CROP_PX), np.float32)
+        self._latest = Expression((), 0.0, 0.0)
+        self.view_count = len(views)
+        self.read_t = -math.inf
+
+    def read_view(self, t: float, frame: Image, face: Square) -> None:
+        network, mirrored = next(self._turns)
+        crop = cut(frame, face, CROP_PX)
+        standardise(crop[:, ::-1].copy() if mirrored else crop, self._input[0, 0])
+        self._recent.append((t, np.concatenate(network(self._input), axis=1)[0]))
+        while t - self._recent[0][0] > MAX_VIEW_AGE_S:
+            self._recent.popleft()
+        *logits, valence, arousal = np.mean([view for _, view in self._recent], axis=0).tolist()
+        weights = [math.exp(logit) for logit in logits]
+        total = sum(weights)
+        self._latest = Expression(tuple(weight / total for weight in weights), valence, arousal)
+        self.read_t = t
+
+    def latest(self, t: float) -> Expression | None:
+        if not self._recent:
+            return None
+        latest = self._latest
+        return Expression(latest.probabilities, latest.valence, latest.arousal, t - self.read_t)

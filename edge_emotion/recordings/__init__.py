@@ -1,0 +1,1 @@
+"""Reads what users recorded: videos, pictures and EDA files."""

@@ -1,0 +1,1 @@
+"""Strict stand-ins for tests and the demo. They refuse what the real parts refuse."""

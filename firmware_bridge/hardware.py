@@ -1,0 +1,58 @@
+"""Opens the real parts. Nothing here falls back to a fake."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from firmware_bridge.adc import I2cBus
+from firmware_bridge.board import Board
+from firmware_bridge.cameras.camera import Camera
+from firmware_bridge.cameras.opencv_camera import OpenCvCamera
+from firmware_bridge.cameras.pi_camera import PiCamera
+from firmware_bridge.errors import DeviceError
+from firmware_bridge.jetson_pins import JetsonPins
+from firmware_bridge.panel import Panel, Pins
+from firmware_bridge.settings import CameraSettings, PinSettings
+
+
+def open_camera(settings: CameraSettings) -> Camera:
+    return PiCamera(settings) if settings.kind == "picamera2" else OpenCvCamera(settings)
+
+
+def open_bus(number: int) -> I2cBus:
+    from smbus2 import SMBus
+
+    return SMBus(number)
+
+
+def open_pins(settings: PinSettings, board: Board) -> Pins:
+    if (board.family if settings.board == "auto" else settings.board) == "jetson":
+        from Jetson import GPIO
+
+        return JetsonPins(GPIO, settings.jetson_pwm_pins)
+    from firmware_bridge.gpiozero_pins import GpiozeroPins
+
+    return GpiozeroPins()
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """The ways to reach each part, which tests replace with fakes."""
+
+    board: Board = field(default_factory=Board)
+    camera: Callable[[CameraSettings], Camera] = open_camera
+    bus: Callable[[int], I2cBus] = open_bus
+    pins: Callable[[PinSettings, Board], Pins] = open_pins
+
+    def panel(self, settings: PinSettings) -> Panel | None:
+        if settings.board == "none":
+            return None
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # gpiozero warns of each library that it lacks.
+                return Panel(self.pins(settings, self.board), settings)
+        except Exception as error:  # Jetson.GPIO raises a bare Exception on an unknown board.
+            raise DeviceError(
+                f"the LEDs and buzzer cannot be driven: {error}. On a board, join the gpio group. "
+                'Elsewhere, set board = "none" under [pins] to print alerts instead'
+            ) from error

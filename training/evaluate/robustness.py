@@ -1,0 +1,88 @@
+"""How the whole pipeline holds up when the test people's pictures are degraded."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from edge_emotion.config import Config
+from edge_emotion.messages import Face
+from edge_emotion.monitor import Watcher, load_networks
+from edge_emotion.perceive.geometry import Image
+from training.data.frames import Frame
+from training.evaluate import metrics
+from training.evaluate.networks import TestFrames
+
+Degradation = Callable[[Image, Face], Image]
+_random = np.random.default_rng(0)
+
+
+def _noisy(image: Image, _: Face, gain: float, noise_levels: float) -> Image:
+    noisy = image * gain + _random.normal(0, noise_levels, image.shape)
+    return np.asarray(noisy.clip(0, 255), np.uint8)
+
+
+def _glare(image: Image, face: Face) -> Image:
+    rows, columns = np.ogrid[: image.shape[0], : image.shape[1]]
+    x, y, radius = (
+        np.array([face.x + face.size / 4, face.y - face.size / 6, face.size / 3]) * image.shape[1]
+    )
+    flare = 130 * np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / radius**2)
+    return np.asarray((image + flare).clip(0, 255), np.uint8)
+
+
+def _blur(image: Image, face: Face) -> Image:
+    return cv2.GaussianBlur(image, (0, 0), 0.015 * face.size * image.shape[1])
+
+
+def _roll(image: Image, face: Face) -> Image:
+    turn = cv2.getRotationMatrix2D((face.x * image.shape[1], face.y * image.shape[1]), 20, 1)
+    return cv2.warpAffine(image, turn, image.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def _small(image: Image, face: Face) -> Image:
+    scale = min(80 / (face.size * image.shape[1]), 1.0)
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    rows, columns = (480 - small.shape[0]) // 2, (640 - small.shape[1]) // 2
+    return cv2.copyMakeBorder(small, rows, rows, columns, columns, cv2.BORDER_REPLICATE)
+
+
+DEGRADATIONS: dict[str, Degradation] = {
+    "as recorded": lambda image, _: image,
+    "dark (a quarter of the light, noise of 1.5 levels)": partial(
+        _noisy, gain=0.25, noise_levels=1.5
+    ),
+    "glare": _glare,
+    "blur (1.5% of the face)": _blur,
+    "noise of 8 levels": partial(_noisy, gain=1.0, noise_levels=8),
+    "20 degrees of roll": _roll,
+    "face 80 px wide": _small,
+}
+
+
+def print_robustness(data_root: Path) -> None:
+    frames, watcher = TestFrames(data_root), Watcher(Config(), load_networks(Config()))
+    blinks = [f for i, f in enumerate(frames.zju) if i % (2 if f.label == "closed" else 8) == 0]
+    groups = [frames.kmu, [f for f in blinks if not f.glasses], [f for f in blinks if f.glasses]]
+    clean = {f.name: watcher.observe_still(f.image).face for group in groups for f in group}
+
+    def read(frame: Frame, degrade: Degradation) -> Face | None:
+        face = clean[frame.name]
+        return watcher.observe_still(degrade(frame.image, face)).face if face else None
+
+    table: dict[str, metrics.Figures] = {}
+    for name, degrade in DEGRADATIONS.items():
+        kmu, bare, glasses = ([read(frame, degrade) for frame in group] for group in groups)
+        drivers = metrics.driver_figures(frames.kmu, kmu)
+        figures = {
+            "faces found": float(np.mean([face is not None for face in kmu + bare + glasses])),
+            "KMU-FED six classes": drivers["kmu_six_classes"],
+            "anger AUC": drivers["kmu_anger_auc"],
+            "closed F1, no glasses": metrics.closed_frame_f1(groups[1], bare),
+            "closed F1, glasses": metrics.closed_frame_f1(groups[2], glasses),
+        }
+        for column, value in figures.items():
+            table.setdefault(column, {})[name] = value
+    metrics.print_figures("Condition", table)
