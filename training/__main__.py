@@ -83,7 +83,7 @@ def main() -> None:
         case "evaluate-decisions":
             from training.evaluate.decisions import evaluate_decisions
 
-            evaluate_decisions(data, cache)
+            evaluate_decisions(data)
         case "demo-faces":
             from training.demo_faces import make_demo_faces
 

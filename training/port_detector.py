@@ -8,7 +8,7 @@ import torch
 from ai_edge_litert import schema_py_generated as schema
 from torch import Tensor, nn
 
-from training.networks.detector import FaceDetector
+from training.networks.detector import LOGIT_FLOOR, BlazeBlock, FaceDetector
 from training.teacher import DETECTOR_MEMBER, read_google_model
 
 GOOGLE_VALUES_PER_ANCHOR = 16
@@ -45,5 +45,21 @@ def port_detector(cache: Path) -> FaceDetector:
             weight = weight.sum(1, keepdim=True)  # Grey is the same value in all three colours.
         if layer in (detector.fine_points, detector.coarse_points):
             weight, bias = _eyes_and_mouth(weight), _eyes_and_mouth(bias)
+        if layer in (detector.fine_score, detector.coarse_score):
+            bias = bias - LOGIT_FLOOR
         layer.load_state_dict({"weight": weight, "bias": bias})
     return detector
+
+
+@torch.no_grad()
+def equalise(detector: FaceDetector, pictures: Tensor) -> None:
+    """Give each block's filtered channels one range, so that int8 suits all. No result changes."""
+    features = detector.stem(pictures).relu()
+    for block in (*detector.fine, *detector.coarse):
+        assert isinstance(block, BlazeBlock) and block.depthwise.bias is not None
+        ranges = block.depthwise(features).abs().amax((0, 2, 3))
+        scales = (ranges / ranges.median()).clamp(min=0.1) ** 0.7
+        block.depthwise.weight /= scales[:, None, None, None]
+        block.depthwise.bias /= scales
+        block.pointwise.weight *= scales[None, :, None, None]
+        features = block(features)

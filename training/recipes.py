@@ -9,6 +9,7 @@ import torch
 from safetensors.torch import load_file
 from torch import nn
 
+from training.data.labelled import detector_pictures
 from training.loop import Schedule, Task, save_weights, train
 from training.networks import ghost_vgg, se_resnext
 from training.networks.detector import FaceDetector
@@ -16,7 +17,7 @@ from training.networks.eyes import EyeNetwork
 from training.networks.ghost_vgg import GhostVgg
 from training.networks.landmarks import LandmarkNetwork
 from training.networks.se_resnext import SeResNext
-from training.port_detector import port_detector
+from training.port_detector import equalise, port_detector
 from training.tasks.cabin_expression import CabinExpressionTask
 from training.tasks.expression import ExpressionTask
 from training.tasks.eyes import EyeTask
@@ -75,7 +76,9 @@ def run_recipe(
     run, cache = runs / name, runs / "cache"
     run.mkdir(parents=True, exist_ok=True)
     if name == "detector":
-        save_weights(port_detector(cache), run / "weights.safetensors")
+        detector = port_detector(cache)
+        equalise(detector, detector_pictures(data_root, cache))
+        save_weights(detector, run / "weights.safetensors")
         return run / "weights.safetensors"
     recipe = RECIPES[name]
     if start is None and recipe.after:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from edge_emotion.perceive.detection import detect_faces, whole_frame
+from edge_emotion.perceive.detection import detect_faces, detector_input, whole_frame
 from edge_emotion.perceive.geometry import FaceAnchors, Square
 from training.data.fer import read_fer
 from training.data.frames import Frame, read_kmu, read_yawdd, read_zju
@@ -71,6 +71,12 @@ def labelled_frames(root: Path, cache: Path, split: Split) -> list[LabelledFrame
         for frame, mesh in zip(frames, _load(path), strict=True)
         if mesh.presence_logit > MIN_PRESENCE_LOGIT
     ]
+
+
+def detector_pictures(root: Path, cache: Path) -> torch.Tensor:
+    """A sample of the training frames, as the detector is fed them."""
+    images = [labelled.frame.image for labelled in labelled_frames(root, cache, "training")[::16]]
+    return torch.cat([torch.from_numpy(detector_input(i, whole_frame(i))) for i in images])
 
 
 def fer_meshes(root: Path, cache: Path, split: Split) -> list[MeshLabel]:

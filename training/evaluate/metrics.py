@@ -63,3 +63,15 @@ def print_figures(title: str, columns: dict[str, Figures]) -> None:
     for name in dict.fromkeys(name for figures in columns.values() for name in figures):
         cells = (f"{column[name]:.3f}" if name in column else "" for column in columns.values())
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def match_f1(recordings: Sequence[tuple[list[float], list[tuple[float, float]]]]) -> float:
+    """Each recording gives its detections' times and its true events' spans. They pair off once."""
+    hits = total = 0
+    for times, spans in recordings:
+        unmatched = list(spans)
+        for t in times:
+            if span := next((span for span in unmatched if span[0] <= t <= span[1]), None):
+                unmatched.remove(span)
+        hits, total = hits + len(spans) - len(unmatched), total + len(spans) + len(times)
+    return 2 * hits / total

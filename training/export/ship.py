@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from edge_emotion.perceive.detection import detector_input, whole_frame
 from edge_emotion.perceive.geometry import GEOMETRY_NAME
 from models_quantized.engine import Network
 from models_quantized.litert import LiteRtNetwork
@@ -20,7 +19,7 @@ from models_quantized.manifest import (
     Quantization,
     read_manifest,
 )
-from training.data.labelled import labelled_frames
+from training.data.labelled import detector_pictures
 from training.export.specs import SHIPPED, Spec
 from training.export.to_onnx import OnnxNetwork, to_onnx
 from training.export.to_tflite import to_tflite
@@ -35,9 +34,7 @@ def calibration_pictures(name: str, network: nn.Module, data_root: Path, cache: 
     torch.manual_seed(0)
     batches: list[Tensor] = []
     if name == "detector":
-        for labelled in labelled_frames(data_root, cache, "training"):
-            image = labelled.frame.image
-            batches.append(torch.from_numpy(detector_input(image, whole_frame(image))))
+        batches.append(detector_pictures(data_root, cache))
     else:
         task = RECIPES[name].task(data_root, cache)
         with network.register_forward_pre_hook(lambda _, inputs: batches.append(inputs[0])):

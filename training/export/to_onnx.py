@@ -48,7 +48,6 @@ def to_onnx(
                 "ActivationSymmetric": True,
                 "QuantizeBias": False,
                 "OpTypesToExcludeOutputQuantization": ["Conv"],
-                "CalibMovingAverage": True,
             },
         )
         model = onnx.load(int8_path)

@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 
 import litert_torch
-from ai_edge_quantizer import qtyping, quantizer, recipe
+from ai_edge_quantizer import calibrator, qtyping, quantizer, recipe, recipe_manager
+from ai_edge_quantizer.utils import qsv_utils
 from torch import Tensor, nn
 
 
@@ -16,5 +17,9 @@ def to_tflite(network: nn.Module, samples: list[Tensor]) -> bytes:
         for boundary in (qtyping.TFLOperationName.INPUT, qtyping.TFLOperationName.OUTPUT):
             converter.update_quantization_recipe(".*", boundary, algorithm_key="no_quantize")
         feeds = [{"args_0": sample.numpy()} for sample in samples]
-        ranges = converter.calibrate({"serving_default": feeds})
-        return bytes(converter.quantize(ranges).quantized_model)
+        rules = recipe_manager.RecipeManager()
+        rules.load_quantization_recipe(converter.get_quantization_recipe())
+        # The default averages each sample's own extremes, which clips outputs such as valence.
+        ranges = calibrator.Calibrator(float_path, 1, qsv_update_func=qsv_utils.min_max_update)
+        ranges.calibrate({"serving_default": feeds}, rules)
+        return bytes(converter.quantize(ranges.get_model_qsvs()).quantized_model)

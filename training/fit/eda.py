@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 
 from edge_emotion.decide.eda.artefacts import WristMotion
 from edge_emotion.decide.eda.stream import EdaStream
@@ -33,6 +34,20 @@ SOURCES: Final[dict[ElectrodeSite, Source]] = {
         "eda_uS",
         {"baseline": 0, "amusement": 0, "meditation1": 0, "meditation2": 0, "stress": 1},
     ),
+}
+
+Contrast = tuple[list[str], list[str]]  # The aroused labels, and the calm ones.
+CONTRASTS: Final[dict[ElectrodeSite, dict[str, Contrast]]] = {
+    "hand": {
+        "drivedb rest against driving, AUC": (["city", "highway"], ["rest"]),
+        "drivedb highway against city, AUC": (["city"], ["highway"]),
+    },
+    "wrist": {
+        "WESAD stress against amusement and meditation, AUC": (
+            ["stress"],
+            ["amusement", "meditation1", "meditation2"],
+        ),
+    },
 }
 
 
@@ -74,3 +89,10 @@ def artefact_table(data_root: Path) -> Table:
                 rows.append((features, name, label))
     features_by_epoch, groups, labels = map(np.array, zip(*rows, strict=True))
     return Table(features_by_epoch, two_classes(labels), groups, labels)
+
+
+def mean_auc(scores: Array, labels: Array, people: Array, contrast: Contrast) -> float:
+    """The mean, over people, of each person's own AUC."""
+    is_high, counted = np.isin(labels, contrast[0]), np.isin(labels, contrast[0] + contrast[1])
+    own_rows = [counted & (people == person) for person in np.unique(people)]
+    return float(np.mean([roc_auc_score(is_high[rows], scores[rows]) for rows in own_rows]))

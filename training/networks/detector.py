@@ -10,6 +10,13 @@ COARSE_WIDTHS = (88, 96, 96, 96, 96, 96)  # Ends on an 8x8 grid.
 HALVING_STEPS = {(28, 32), (42, 48), (88, 96)}
 FINE_ANCHORS, COARSE_ANCHORS = 2, 6  # Per grid cell.
 KEYPOINT_VALUES = 6  # x and y of the left eye, the right eye and the mouth.
+# Background logits fall to -300. A ReLU above this floor keeps them out of the int8 range.
+LOGIT_FLOOR = -6.0
+
+
+def _pad(features: Tensor, channels_columns_rows: tuple[int, ...]) -> Tensor:
+    """Pads in TFLite's own layout, so that the converter leaves no transposes."""
+    return functional.pad(features.permute(0, 2, 3, 1), channels_columns_rows).permute(0, 3, 1, 2)
 
 
 class BlazeBlock(nn.Module):
@@ -25,9 +32,9 @@ class BlazeBlock(nn.Module):
         shortcut = features
         if self.halves:
             shortcut = functional.max_pool2d(features, 2)
-            features = functional.pad(features, (0, 1, 0, 1))
+            features = _pad(features, (0, 0, 0, 1, 0, 1))
         if self.added_channels:
-            shortcut = functional.pad(shortcut, (0, 0, 0, 0, 0, self.added_channels))
+            shortcut = _pad(shortcut, (0, self.added_channels))
         return torch.relu(self.pointwise(self.depthwise(features)) + shortcut)
 
 
@@ -56,7 +63,6 @@ class FaceDetector(nn.Module):
     def forward(self, picture: Tensor) -> tuple[Tensor, Tensor]:
         fine = self.fine(torch.relu(self.stem(functional.pad(picture, (1, 2, 1, 2)))))
         coarse = self.coarse(fine)
-        logits = _per_anchor(self.fine_score(fine), self.coarse_score(coarse), 1)
+        logits = _per_anchor(self.fine_score(fine).relu(), self.coarse_score(coarse).relu(), 1)
         points = _per_anchor(self.fine_points(fine), self.coarse_points(coarse), KEYPOINT_VALUES)
-        # Background logits reach the thousands; unclipped they would swallow the int8 range.
-        return logits.clamp(-6, 6), points
+        return logits + LOGIT_FLOOR, points

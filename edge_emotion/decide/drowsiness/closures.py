@@ -68,8 +68,8 @@ class Closures:
             closure.peak, closure.peak_t = max(closure.peak, eyes.closed), t
         if eyes.shut:
             gap_s, closure.seen_t = t - closure.seen_t, t
-            bridged_s = MAX_FRAME_GAP_S if was_shut else MAX_BRIDGED_S * (closure.shut_frames > 0)
-            if gap_s <= bridged_s + EPSILON_S:
+            bridged_s = MAX_FRAME_GAP_S if was_shut else MAX_BRIDGED_S
+            if closure.shut_frames and gap_s <= bridged_s + EPSILON_S:
                 closure.shut_s += gap_s
                 closure.unseen_s = max(closure.unseen_s - (gap_s - elapsed_s), 0.0)
             closure.shut_frames += 1

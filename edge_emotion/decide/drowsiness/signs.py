@@ -98,13 +98,14 @@ class DrowsinessSigns:
             self._awake_faces.append((t, face))
             while self._awake_faces[0][0] < t - UPRIGHT_FRAMES_S:
                 self._awake_faces.popleft()
-        upright, last_awake = self._awake_faces[0][1], self._awake_faces[-1][1]
+        upright = self._awake_faces[0][1]
         head_dropped = (closed is None or closed >= OPEN) and (
             face.pitch_deg - upright.pitch_deg > HEAD_DROP_DEG
             or face.y - upright.y > HEAD_DROP_SIZES * upright.size
         )
         resting_deg = self._baseline.centre("pitch_deg", otherwise=upright.pitch_deg)
-        looking_down = last_awake.pitch_deg - resting_deg > LOOKING_DOWN_DEG
+        lowered = face.pitch_deg - resting_deg > LOOKING_DOWN_DEG
+        looking_down = lowered and self._asleep_s < ORDINARY_BLINK_S
         limit = max(self._settings.eyes_closed, LOOKING_DOWN_SHUT * looking_down)
         excused = is_gaping(face) or is_laughing(face, self._baseline.mouth_width)
         return EyeFrame(closed, closed is not None and closed >= limit, excused, head_dropped)

@@ -11,6 +11,8 @@ MAX_SLOPE_US_PER_S: Final = 10.0  # Kleckner's rule.
 MAX_FALL_SHARE_PER_S: Final = 0.3
 MAX_RISE_SHARE_PER_S: Final = 0.8
 NOISE_MARGIN: Final = 6.0
+# The noise estimate steps toward the median bend, which responses and jumps hardly move.
+FIRST_NOISE_US, NOISE_STEP, MEDIAN_BEND_PER_NOISE = 0.02, 1.02, 1.4
 SMALLEST_JUMP_US: Final = 0.1
 WINDOW_STEPS: Final = round(5.0 / STEP_S)
 
@@ -19,28 +21,24 @@ class JumpDetector:
     """Rules that hold at any electrode site. It also estimates the sensor's noise."""
 
     def __init__(self) -> None:
-        self._recent_us: deque[float] = deque(maxlen=3)
-        self._bend = Average(20.0)
-
-    @property
-    def noise_us(self) -> float:
-        return self._bend.value / 2
+        self._recent_us: deque[float] = deque(maxlen=5)
+        self.noise_us = FIRST_NOISE_US
 
     def restart(self) -> None:
         self._recent_us.clear()
 
     def is_jump(self, eda_us: float) -> bool:
         self._recent_us.append(eda_us)
-        if len(self._recent_us) < 3:
+        if len(self._recent_us) < 5:
             return False
-        first, middle, last = self._recent_us
-        change_us, span_s = last - first, 2 * STEP_S
+        # Every other step, because those between are interpolated when the sensor gives 4 Hz.
+        first, _, middle, _, last = self._recent_us
+        is_noisier = abs(first - 2 * middle + last) > MEDIAN_BEND_PER_NOISE * self.noise_us
+        self.noise_us = max(self.noise_us * (NOISE_STEP if is_noisier else 1 / NOISE_STEP), 1e-3)
+        change_us = last - middle
         share_per_s = MAX_RISE_SHARE_PER_S if change_us > 0 else MAX_FALL_SHARE_PER_S
-        limit_us = min(share_per_s * first, MAX_SLOPE_US_PER_S) * span_s
-        jumped = abs(change_us) > max(limit_us, NOISE_MARGIN * self.noise_us, SMALLEST_JUMP_US)
-        # Capped, so that responses and jumps do not pass for noise.
-        self._bend.add(min(abs(first - 2 * middle + last), 3 * self._bend.value + 0.02), STEP_S)
-        return jumped
+        limit_us = min(share_per_s * middle, MAX_SLOPE_US_PER_S) * 2 * STEP_S
+        return abs(change_us) > max(limit_us, NOISE_MARGIN * self.noise_us, SMALLEST_JUMP_US)
 
 
 class WristMotion:

@@ -1,0 +1,1 @@
+"""Side-by-side speed and accuracy against the peers, and the soak."""

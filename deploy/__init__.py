@@ -1,0 +1,1 @@
+"""The logic of flash.sh. It runs before anything is installed, on the standard library alone."""

@@ -1,0 +1,107 @@
+"""The command line of flash.sh."""
+
+from __future__ import annotations
+
+import argparse
+import fcntl
+import os
+import sys
+from pathlib import Path
+
+from deploy import install
+from deploy.platforms import SUPPORTED, detect
+from deploy.remote import REBOOTING, flash_remote
+from deploy.shell import DeployError, Shell, ask
+from deploy.wheels import make_bundle
+
+PASSED_ON = ("dry_run", "rollback", "uninstall", "no_reboot")
+
+
+def _parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="flash.sh",
+        description=f"Installs edge-emotion as a service on {SUPPORTED}. With no host, it "
+        "installs on this board and needs sudo. Configuration and calibration are left alone.",
+    )
+    parser.add_argument("hosts", nargs="*", metavar="user@host")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--config", type=Path, metavar="FILE", help="also push this configuration")
+    action.add_argument("--rollback", action="store_true", help="go back to the release before")
+    action.add_argument("--uninstall", action="store_true", help="remove all but the user's data")
+    action.add_argument("--bundle", type=Path, metavar="FILE.tar", help="make an offline installer")
+    action.add_argument("--verify", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--dry-run", action="store_true", help="say what would change")
+    parser.add_argument("--no-reboot", action="store_true", help="leave any reboot to you")
+    parser.add_argument(
+        "-o",
+        action="append",
+        default=[],
+        dest="ssh_options",
+        metavar="OPTION",
+        help="passed to ssh, as in -o Port=2222",
+    )
+    parser.add_argument("--from-ssh", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.config and not arguments.config.is_file():
+        parser.error(f"{arguments.config} does not exist")
+    if arguments.bundle and arguments.hosts:
+        parser.error("--bundle takes no host")
+    return arguments
+
+
+def _on_hosts(arguments: argparse.Namespace) -> int:
+    flags = [f"--{name.replace('_', '-')}" for name in PASSED_ON if getattr(arguments, name)]
+    failed = []
+    for host in arguments.hosts:
+        print(f"== {host}", flush=True)
+        try:
+            flash_remote(host, flags, arguments.config, arguments.ssh_options)
+        except DeployError as error:
+            print(f"flash.sh: {host}: {error}", file=sys.stderr)
+            failed.append(host)
+    if failed:
+        raise DeployError(f"failed on {len(failed)} of {len(arguments.hosts)}: {' '.join(failed)}")
+    return 0
+
+
+def _on_this_board(arguments: argparse.Namespace, shell: Shell) -> int:
+    platform = detect(ask("uname", "-m") or "", ask("dpkg", "--print-architecture") or "")
+    if not shell.dry_run:
+        if os.geteuid() != 0:
+            raise DeployError("run it with sudo")
+        os.umask(0o022)
+        # Held until this process ends.
+        fcntl.flock(os.open("/run/edge-emotion-flash.lock", os.O_CREAT, 0o600), fcntl.LOCK_EX)
+    if arguments.uninstall:
+        install.uninstall(shell)
+    elif arguments.rollback:
+        install.roll_back(shell)
+    elif arguments.verify:
+        install.verify(shell)
+    elif install.install(shell, platform, arguments.config):
+        install.verify_after_reboot(shell)
+        if arguments.no_reboot:
+            print("Reboot to finish: the boot settings changed.")
+            return 0
+        print("Rebooting, because the boot settings changed.")
+        shell.run("systemd-run", "--quiet", "--on-active=3", "systemctl", "reboot")
+        return REBOOTING if arguments.from_ssh else 0
+    return 0
+
+
+def main() -> int:
+    arguments = _parse()
+    shell = Shell(arguments.dry_run)
+    try:
+        if arguments.bundle:
+            make_bundle(shell, arguments.bundle)
+            return 0
+        return _on_hosts(arguments) if arguments.hosts else _on_this_board(arguments, shell)
+    except (DeployError, OSError) as error:
+        print(f"flash.sh: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+sys.exit(main())

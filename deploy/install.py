@@ -1,0 +1,167 @@
+"""Install, verify, roll back and uninstall, on the board itself."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+import time
+from pathlib import Path
+
+from deploy import boot, system
+from deploy.layout import (
+    COMMAND,
+    CONFIG,
+    CONFIG_BEFORE_PUSH,
+    CURRENT,
+    HOME,
+    NAME,
+    PREVIOUS,
+    SOURCE,
+    STATE,
+    UNITS,
+    UNVERIFIED,
+)
+from deploy.platforms import Platform
+from deploy.releases import build_release, prune
+from deploy.shell import DeployError, Shell, ask, text_of
+
+UNIT_NAMES = (f"{NAME}.service", f"{NAME}-verify.service")
+PROVING_S = 6.0
+
+
+def install(shell: Shell, platform: Platform, pushed_config: Path | None) -> bool:
+    """Returns whether the board must reboot."""
+    print(f"Installing on {platform.name}", flush=True)
+    if UNVERIFIED.exists() and not shell.dry_run:
+        _settle_interrupted_switch(shell)
+    system.install_packages(shell, platform)
+    system.make_user(shell, platform)
+    config_text = text_of(pushed_config or CONFIG)
+    if not pushed_config and not CONFIG.exists():
+        config_text = system.first_config(platform)
+    try:
+        release = build_release(shell, platform)
+        settings = _self_test(shell, release, config_text)
+    except DeployError as error:
+        prune(shell)
+        raise DeployError(f"{error}. What was running before is untouched") from error
+    _switch(shell, release, config_text)
+    verify(shell)
+    if shell.dry_run:
+        print("would enable I2C, the camera and the pins, and reboot if that changed anything")
+        return False
+    prepare = boot.prepare_jetson if platform.is_jetson else boot.prepare_pi
+    return prepare(shell, json.loads(settings))
+
+
+def verify_after_reboot(shell: Shell) -> None:
+    shell.write(UNVERIFIED, json.dumps({"release": None, "config": None}))
+
+
+def verify(shell: Shell) -> None:
+    """Start the current release, and undo the switch unless it stays up."""
+    undo = json.loads(text_of(UNVERIFIED) or "{}")
+    if CURRENT.exists() or shell.dry_run:
+        if _starts_and_stays_up(shell):
+            _accept(shell, undo.get("release"))
+            return
+        shell.succeeds("journalctl", "--no-pager", "--lines=15", f"--unit={NAME}")
+    if undo.get("config") is not None:
+        shell.write(CONFIG, undo["config"])
+    if undo.get("release"):
+        _point_at(shell, Path(undo["release"]))
+        shell.succeeds("systemctl", "restart", NAME)
+    shell.remove(UNVERIFIED)
+    prune(shell)
+    outcome = "; went back to what ran before" if undo.get("release") else ""
+    raise DeployError(f"the service did not start and stay up{outcome}")
+
+
+def roll_back(shell: Shell) -> None:
+    if not PREVIOUS.exists():
+        raise DeployError("there is no earlier release to go back to")
+    _switch(shell, PREVIOUS.resolve(), text_of(CONFIG))
+    verify(shell)
+
+
+def uninstall(shell: Shell) -> None:
+    for name in UNIT_NAMES:
+        if (UNITS / name).exists():
+            shell.run("systemctl", "--quiet", "disable", "--now", name)
+            shell.remove(UNITS / name)
+    shell.run("systemctl", "daemon-reload")
+    for path in (COMMAND, HOME, system.UDEV_RULES, boot.MODULES):
+        shell.remove(path)
+    if boot.PI_CONFIG.exists():
+        shell.write(boot.PI_CONFIG, boot.without_our_block(text_of(boot.PI_CONFIG)))
+    print(f"Uninstalled. {CONFIG.parent}, {STATE} and the user that owns it are kept.")
+
+
+def _settle_interrupted_switch(shell: Shell) -> None:
+    try:
+        verify(shell)
+    except DeployError as error:
+        print(f"An earlier install was interrupted: {error}")
+
+
+def _self_test(shell: Shell, release: Path, config_text: str) -> str:
+    """Try a release as the service's user. Returns its settings, as JSON."""
+    with tempfile.NamedTemporaryFile("w", suffix=".toml", errors="surrogateescape") as draft:
+        draft.write(config_text)
+        draft.flush()
+        Path(draft.name).chmod(0o644)
+        command = ("runuser", "-u", NAME, "--", release / "bin" / NAME)
+        if not shell.succeeds(*command, "doctor", "--software", "--config", draft.name):
+            raise DeployError("the new release or configuration failed its self-test")
+        return (
+            ask(
+                release / "bin/python",
+                "-Im",
+                "edge_emotion",
+                "config",
+                "--json",
+                "--config",
+                draft.name,
+            )
+            or ""
+        )
+
+
+def _switch(shell: Shell, release: Path, config_text: str) -> None:
+    old_config = text_of(CONFIG) if CONFIG.exists() else None
+    old_release = str(CURRENT.resolve()) if CURRENT.exists() else None
+    shell.write(UNVERIFIED, json.dumps({"release": old_release, "config": old_config}))
+    if old_config not in (None, config_text):
+        shell.write(CONFIG_BEFORE_PUSH, text_of(CONFIG))
+    shell.write(CONFIG, config_text)
+    _point_at(shell, release)
+
+
+def _point_at(shell: Shell, release: Path) -> None:
+    for name in UNIT_NAMES:
+        shell.write(
+            UNITS / name, text_of((release if release.exists() else SOURCE) / "deploy" / name)
+        )
+    shell.link(CURRENT, release)
+    shell.link(COMMAND, CURRENT / "bin" / NAME)
+    shell.run("systemctl", "daemon-reload")
+    shell.run("systemctl", "--quiet", "enable", *UNIT_NAMES)
+
+
+def _starts_and_stays_up(shell: Shell) -> bool:
+    started = shell.succeeds("systemctl", "restart", NAME)
+    if shell.dry_run or not started:
+        return started
+    process = ask("systemctl", "show", "--property=MainPID,ActiveState", NAME)
+    time.sleep(PROVING_S)
+    unchanged = ask("systemctl", "show", "--property=MainPID,ActiveState", NAME) == process
+    return unchanged and "ActiveState=active" in (process or "")
+
+
+def _accept(shell: Shell, old_release: str | None) -> None:
+    if old_release and Path(old_release) != CURRENT.resolve():
+        shell.link(PREVIOUS, Path(old_release))
+    shell.remove(UNVERIFIED)
+    if not shell.dry_run:
+        prune(shell)
+        print(f"Release {CURRENT.resolve().name} is running. Check the parts with `{NAME} doctor`.")
