@@ -29,9 +29,10 @@ def detect(machine: str, userland: str, root: Path = Path("/")) -> Platform:
     l4t = re.match(r"# R(\d+)", text_of(root / "etc/nv_tegra_release"))
     if (machine, userland) == ("aarch64", "arm64"):
         is_debian = release.get("ID") in ("debian", "raspbian")
-        if "Raspberry Pi" in model and is_debian and codename in ("bookworm", "trixie"):
+        is_pi = "Raspberry Pi" in model or (root / "etc/rpi-issue").exists()
+        if is_pi and is_debian and codename in ("bookworm", "trixie"):
             packages = (*COMMON_PACKAGES, "python3-opencv", "python3-picamera2", "python3-lgpio")
-            return Platform(False, f"{model} with {codename}", packages)
+            return Platform(False, f"{model or 'Raspberry Pi OS'} with {codename}", packages)
         if l4t and int(l4t[1]) in JETPACK_OF_L4T:
             name = f"{model} with JetPack {JETPACK_OF_L4T[int(l4t[1])]}"
             return Platform(True, name, (*COMMON_PACKAGES, "device-tree-compiler"), (JETSON_GPIO,))

@@ -1,8 +1,11 @@
 """Runs a .tflite file on LiteRT, which hands it to XNNPACK."""
 
-from ai_edge_litert.interpreter import Interpreter
-
 from models_quantized.engine import Floats
+
+try:
+    from ai_edge_litert.interpreter import Interpreter
+except ImportError:  # Its slower predecessor is all that some boards have.
+    from tflite_runtime.interpreter import Interpreter  # type: ignore[no-redef]
 
 
 class LiteRtNetwork:

@@ -37,7 +37,8 @@ class ConvolutionMuon(torch.optim.Optimizer):
 
 
 def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    hidden, others = [], []
+    hidden: list[Tensor] = []
+    others: list[Tensor] = []
     for weight in network.parameters():
         is_hidden = weight.ndim == 4 and weight[0].numel() >= MIN_MUON_FAN_IN
         (hidden if is_hidden else others).append(weight)

@@ -33,7 +33,7 @@ def _convolutions(content: bytes) -> Iterator[tuple[Tensor, Tensor]]:
 
 
 def _eyes_and_mouth(rows: Tensor) -> Tensor:
-    return rows.unflatten(0, (-1, GOOGLE_VALUES_PER_ANCHOR))[:, GOOGLE_EYES_AND_MOUTH].flatten(0, 1)
+    return torch.unflatten(rows, 0, (-1, GOOGLE_VALUES_PER_ANCHOR))[:, GOOGLE_EYES_AND_MOUTH].flatten(0, 1)
 
 
 def port_detector(cache: Path) -> FaceDetector:
@@ -47,6 +47,8 @@ def port_detector(cache: Path) -> FaceDetector:
             weight, bias = _eyes_and_mouth(weight), _eyes_and_mouth(bias)
         if layer in (detector.fine_score, detector.coarse_score):
             bias = bias - LOGIT_FLOOR
+        if layer.kernel_size == (4, 4):
+            weight = nn.functional.pad(weight, (1, 0, 1, 0))
         layer.load_state_dict({"weight": weight, "bias": bias})
     return detector
 

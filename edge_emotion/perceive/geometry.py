@@ -66,7 +66,8 @@ class Square(NamedTuple):
     def to_frame(self, offsets: Points) -> Points:
         """Frame positions of offsets from the centre that are given in sides."""
         cos, sin = self.across.real, self.across.imag
-        return offsets @ np.array(((cos, sin), (-sin, cos))) + (self.centre.real, self.centre.imag)
+        turned: Points = offsets @ np.array(((cos, sin), (-sin, cos)))
+        return turned + np.array((self.centre.real, self.centre.imag))
 
     def from_frame(self, points: Points) -> Points:
         return Square(-self.centre / self.across, 1 / self.across).to_frame(points)

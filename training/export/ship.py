@@ -47,7 +47,7 @@ def calibration_pictures(name: str, network: nn.Module, data_root: Path, cache: 
 def export_entry(
     name: str, network: nn.Module, spec: Spec, pictures: Tensor, folder: Path
 ) -> ModelEntry:
-    samples = list(pictures.split(spec.input.shape[0]))
+    samples = list(torch.split(pictures, spec.input.shape[0]))
     output_names = [output.name for output in spec.outputs]
     tolerances = tuple(
         round(TOLERANCE_SHARE * float(output.max() - output.min()), 5)

@@ -14,27 +14,22 @@ KEYPOINT_VALUES = 6  # x and y of the left eye, the right eye and the mouth.
 LOGIT_FLOOR = -6.0
 
 
-def _pad(features: Tensor, channels_columns_rows: tuple[int, ...]) -> Tensor:
-    """Pads in TFLite's own layout, so that the converter leaves no transposes."""
-    return functional.pad(features.permute(0, 2, 3, 1), channels_columns_rows).permute(0, 3, 1, 2)
-
-
 class BlazeBlock(nn.Module):
+    """Written without `pad`, around which the TFLite converter leaves slow transposes."""
+
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         self.halves = (inputs, outputs) in HALVING_STEPS
         self.added_channels = outputs - inputs
-        stride, padding = (2, 0) if self.halves else (1, 1)
-        self.depthwise = nn.Conv2d(inputs, inputs, 3, stride, padding, groups=inputs)
+        kernel, stride = (4, 2) if self.halves else (3, 1)
+        self.depthwise = nn.Conv2d(inputs, inputs, kernel, stride, padding=1, groups=inputs)
         self.pointwise = nn.Conv2d(inputs, outputs, 1)
 
     def forward(self, features: Tensor) -> Tensor:
-        shortcut = features
-        if self.halves:
-            shortcut = functional.max_pool2d(features, 2)
-            features = _pad(features, (0, 0, 0, 1, 0, 1))
+        shortcut = functional.max_pool2d(features, 2) if self.halves else features
         if self.added_channels:
-            shortcut = _pad(shortcut, (0, self.added_channels))
+            zeros = shortcut.new_zeros(len(shortcut), self.added_channels, *shortcut.shape[2:])
+            shortcut = torch.cat([shortcut, zeros], dim=1)
         return torch.relu(self.pointwise(self.depthwise(features)) + shortcut)
 
 

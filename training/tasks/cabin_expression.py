@@ -44,7 +44,7 @@ class CabinFaces:
 
 class CabinExpressionTask(ExpressionTask):
     def __init__(self, data_root: Path, cache: Path, input_px: int) -> None:
-        super().__init__(data_root, input_px)
+        super().__init__(data_root, input_px, rarity_boost=0.05)
         self.cabin = CabinFaces(labelled_frames(data_root, cache, "training"), input_px)
         self.cabin_validation = CabinFaces(
             labelled_frames(data_root, cache, "validation"), input_px
@@ -71,7 +71,7 @@ class CabinExpressionTask(ExpressionTask):
         logits, affect = network(self.roughen(torch.cat([photographs, cabin])))
         logits, affect = logits.split(sizes), affect.split(sizes)
         points = 0.8 * torch.tensor(list(EXPRESSION_POINTS.values()))[labels]
-        cabin_loss = (
+        cabin_loss: Tensor = (
             functional.cross_entropy(logits[1], labels, label_smoothing=0.1)
             + AFFECT_WEIGHT * functional.mse_loss(affect[1], points)
             + 0.5 * any_of_loss(logits[2], CALM_EXPRESSIONS.expand(CALM_BATCH, -1))

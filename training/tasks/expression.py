@@ -18,7 +18,7 @@ ORIGINAL_LABEL_VOTES = 1.5
 
 
 class ExpressionTask:
-    def __init__(self, data_root: Path, input_px: int) -> None:
+    def __init__(self, data_root: Path, input_px: int, rarity_boost: float = 0.25) -> None:
         self.input_px = input_px
         faces = read_fer(data_root, "training")
         self.images = torch.from_numpy(faces.images)
@@ -27,7 +27,7 @@ class ExpressionTask:
         votes = (torch.from_numpy(faces.votes) + ORIGINAL_LABEL_VOTES * original) ** 1.3
         self.targets = votes / votes.sum(1, keepdim=True)
         # Rare expressions are drawn a little more often.
-        self.draw_weights = self.targets @ self.targets.mean(0) ** -0.25
+        self.draw_weights = self.targets @ self.targets.mean(0) ** -rarity_boost
         self.validation = read_fer(data_root, "validation")
 
     def draw_photographs(self, count: int) -> tuple[Tensor, Tensor]:
@@ -53,7 +53,7 @@ class ExpressionTask:
     def validate(self, network: nn.Module) -> dict[str, float]:
         pictures = augment.as_pictures(torch.from_numpy(self.validation.images))
         pictures = functional.interpolate(pictures, self.input_px, mode="bilinear")
-        outputs = [network(batch) for batch in augment.standardise(pictures).split(BATCH)]
+        outputs = [network(batch) for batch in torch.split(augment.standardise(pictures), BATCH)]
         logits, affect = (torch.cat(parts) for parts in zip(*outputs, strict=True))
         said, label = logits.argmax(1).numpy(), self.validation.label
         anger_hits = ((said == ANGER) & (label == ANGER)).sum()

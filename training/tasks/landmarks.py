@@ -133,7 +133,7 @@ class LandmarkTask:
             augment.standardise(augment.degrade(pictures, 0.45))
         )
         count = len(faces)
-        point_errors = (said_points[:count].reshape(points.shape) - points).abs()
+        point_errors: Tensor = (said_points[:count].reshape(points.shape) - points).abs()
         is_face = (torch.arange(len(pictures)) < count).float()
         known = yawn != NOT_KNOWN
         return (
