@@ -33,7 +33,9 @@ def _convolutions(content: bytes) -> Iterator[tuple[Tensor, Tensor]]:
 
 
 def _eyes_and_mouth(rows: Tensor) -> Tensor:
-    return torch.unflatten(rows, 0, (-1, GOOGLE_VALUES_PER_ANCHOR))[:, GOOGLE_EYES_AND_MOUTH].flatten(0, 1)
+    return torch.unflatten(rows, 0, (-1, GOOGLE_VALUES_PER_ANCHOR))[
+        :, GOOGLE_EYES_AND_MOUTH
+    ].flatten(0, 1)
 
 
 def port_detector(cache: Path) -> FaceDetector:

@@ -100,7 +100,9 @@ class Decider:
             eda_arousal=rounded(eda.arousal),
             emotion=self._emotion,
             alerts=Alerts(self._anger_alert.level, drowsiness.level),
-            events=events + ["eda_response"] * eda.responses + self.baseline.take_events(),
+            events=events
+            + ["eda_response"] * len(eda.response_peaks_t)
+            + self.baseline.take_events(),
             faults=sorted({*tick.faults, *self._sight.faults(t), *["eda"] * eda.lost}),
             reasons={name: alert.reason for name, alert in alerts.items() if alert.level},
             learning=self.baseline.learning,

@@ -34,11 +34,20 @@ class Debian:
             self.port = probe.getsockname()[1]
         self.root = root
         options = [f"Port={self.port}", f"IdentityFile={key}", "StrictHostKeyChecking=no"]
-        self.ssh_options = [f"-o{o}" for o in (*options, "UserKnownHostsFile=/dev/null", "LogLevel=ERROR", "BatchMode=yes")]
+        self.ssh_options = [
+            f"-o{o}"
+            for o in (*options, "UserKnownHostsFile=/dev/null", "LogLevel=ERROR", "BatchMode=yes")
+        ]
 
     def run(self, script):
         command = ["ssh", *self.ssh_options, "pi@127.0.0.1", script]
-        return subprocess.run(command, text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        return subprocess.run(
+            command,
+            text=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
 
     def __call__(self, script):
         result = self.run(script)
@@ -56,7 +65,9 @@ def _dress(debian, public_key):
         debian.write(name, text, 0o755 if text.startswith("#!") else 0o644)
     debian.write("etc/ssh/sshd_config.d/test.conf", f"ListenAddress 127.0.0.1:{debian.port}\n")
     debian.write("home/pi/.ssh/authorized_keys", public_key)
-    subprocess.run(["chroot", debian.root, "useradd", "--password=*", "--shell=/bin/bash", "pi"], check=True)
+    subprocess.run(
+        ["chroot", debian.root, "useradd", "--password=*", "--shell=/bin/bash", "pi"], check=True
+    )
     subprocess.run(["chroot", debian.root, "chown", "-R", "pi", "/home/pi"], check=True)
     # It reaches packages just as this machine does.
     for name in ("etc/ssl/certs/ca-certificates.crt", "etc/hosts"):
@@ -64,7 +75,9 @@ def _dress(debian, public_key):
     shutil.copytree("/etc/apt/apt.conf.d", debian.root / "etc/apt/apt.conf.d", dirs_exist_ok=True)
     with (debian.root / "var/lib/dpkg/status").open("a") as status:
         for name in PI_ONLY_PACKAGES:
-            status.write(f"\nPackage: {name}\nStatus: install ok installed\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: stand-in\n")
+            status.write(
+                f"\nPackage: {name}\nStatus: install ok installed\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: stand-in\n"
+            )
             debian.write(f"var/lib/dpkg/info/{name}.list", "")
 
 
@@ -73,7 +86,9 @@ def booted_debian(base, scratch):
     root, upper, work = (scratch / name for name in ("root", "upper", "work"))
     for folder in (root, upper, work):
         folder.mkdir()
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", scratch / "key"], check=True)
+    subprocess.run(
+        ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", scratch / "key"], check=True
+    )
     layers = f"lowerdir={base},upperdir={upper},workdir={work}"
     subprocess.run(["mount", "-t", "overlay", "-o", layers, "overlay", root], check=True)
     debian = Debian(Path(root), scratch / "key")
@@ -82,7 +97,13 @@ def booted_debian(base, scratch):
     boot = f"systemd-nspawn -qbD {root} --register=no --keep-unit --resolv-conf=copy-host --console=pipe"
     loop = f"trap : TERM; while {boot}; [ $? = 133 ]; do :; done"
     with (scratch / "console.log").open("w") as log:
-        machine = subprocess.Popen(["sh", "-c", loop], stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
+        machine = subprocess.Popen(
+            ["sh", "-c", loop],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
     try:
         wait_for(lambda: machine.poll() is not None or debian.run("true").returncode == 0)
         assert machine.poll() is None, (scratch / "console.log").read_text()

@@ -44,7 +44,9 @@ def flash(pi, checkout):
 
 
 def is_watching(pi):
-    return pi.run("systemctl show --value --property=StatusText edge-emotion").stdout == "watching\n"
+    return (
+        pi.run("systemctl show --value --property=StatusText edge-emotion").stdout == "watching\n"
+    )
 
 
 def append(path, text):
@@ -81,7 +83,10 @@ def test_a_dead_monitor_is_silenced_and_restarted(pi, stopper):
 
 def test_doctor_works_beside_the_service(pi):
     before = pi(PROCESS)
-    assert "unchecked buzzer: drove pin 32" in pi.run("GPIOZERO_PIN_FACTORY=mock edge-emotion doctor").stdout
+    assert (
+        "unchecked buzzer: drove pin 32"
+        in pi.run("GPIOZERO_PIN_FACTORY=mock edge-emotion doctor").stdout
+    )
     wait_for(lambda: is_watching(pi))
     assert pi(PROCESS) == before
 
@@ -98,7 +103,9 @@ def test_reinstall_changes_nothing_and_one_bad_host_stops_no_other(pi, flash):
 def test_an_interrupted_upgrade_leaves_the_old_release_running(pi, flash, checkout):
     before, user_data = pi(f"{CURRENT}; {PROCESS}"), pi(USER_DATA)
     append(checkout / "edge_emotion/__init__.py", "# Release 2.\n")
-    upgrade = subprocess.Popen([checkout / "flash.sh", *pi.ssh_options, "pi@127.0.0.1"], stdin=subprocess.DEVNULL)
+    upgrade = subprocess.Popen(
+        [checkout / "flash.sh", *pi.ssh_options, "pi@127.0.0.1"], stdin=subprocess.DEVNULL
+    )
     wait_for(lambda: pi("ls /opt/edge-emotion/releases/*/bin/pip | wc -l") == "2")
     pi("sudo pkill -KILL -f '[-]-from-ssh|[b]in/pip|[e]nsurepip' || true")
     assert upgrade.wait() == 1
@@ -116,7 +123,9 @@ def test_a_release_that_will_not_start_goes_back_by_itself(pi, flash, checkout, 
     assert pi(f"{CURRENT}; readlink /opt/edge-emotion/previous; {USER_DATA}") == before
     assert pi("ls /opt/edge-emotion/releases | wc -l") == "2"
     assert is_watching(pi)
-    shutil.copy(Path(__file__).parents[2] / "edge_emotion/cli/run.py", checkout / "edge_emotion/cli")
+    shutil.copy(
+        Path(__file__).parents[2] / "edge_emotion/cli/run.py", checkout / "edge_emotion/cli"
+    )
 
 
 def test_only_a_valid_configuration_is_pushed(pi, flash, tmp_path):
@@ -150,8 +159,18 @@ def test_a_bundle_installs_with_no_network(pi, flash):
     assert [name.split("-")[-3] for name in litert] == ["cp310", "cp311", "cp312", "cp313"]
     pi("tar xf bundle.tar")
     # This board is really x86, so it needs its own builds of the compiled wheels.
-    download = [sys.executable, "-m", "pip", "download", "--quiet", "--python-version=3.11", "--only-binary=:all:"]
+    download = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--quiet",
+        "--python-version=3.11",
+        "--only-binary=:all:",
+    ]
     wheels = pi.root / "home/pi/edge-emotion/wheels"
-    subprocess.run([*download, "--dest", wheels, "ai-edge-litert", "msgspec", "numpy==1.24.2"], check=True)
+    subprocess.run(
+        [*download, "--dest", wheels, "ai-edge-litert", "msgspec", "numpy==1.24.2"], check=True
+    )
     assert "Reboot to finish" in pi("sudo unshare --net edge-emotion/flash.sh --no-reboot")
     assert is_watching(pi)

@@ -23,7 +23,7 @@ def _our_responses_s(t_s: Array, eda_us: Array) -> list[float]:
         EdaStream("hand", load_fitted()),
         zip(t_s.tolist(), eda_us.tolist(), strict=True),
     )
-    return [sample[0] for sample in samples if stream.update(sample[0], [sample]).responses]
+    return [t for sample in samples for t in stream.update(sample[0], [sample]).response_peaks_t]
 
 
 def _features(signals: pd.DataFrame) -> Array:

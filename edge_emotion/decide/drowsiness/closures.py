@@ -1,12 +1,13 @@
 """Follows one closure of the eyes at a time, from blink to sleep."""
 
+import math
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from edge_emotion.decide.timing import EPSILON_S
 
 CLOSING: Final = 0.5
-OPEN: Final = 0.35
+OPEN: Final = 0.4
 MAX_FRAME_GAP_S: Final = 0.7  # Dropped frames between two closed ones count as closed.
 MAX_BRIDGED_S: Final = 0.2  # So do the unlit frames of a flickering lamp.
 MAX_UNSEEN_S: Final = 0.6  # Unseen eyes pause the timer, and after this long they end it.
@@ -27,6 +28,7 @@ class EyeFrame(NamedTuple):
 class Closure:
     start_t: float
     seen_t: float  # When the eyes were last seen not open.
+    may_be_blink: bool  # It began with open eyes, and has not been counted yet.
     peak: float = 0.0
     peak_t: float = 0.0
     shut_frames: int = 0
@@ -45,6 +47,7 @@ class Closures:
     def __init__(self, microsleep_s: float) -> None:
         self._microsleep_s = microsleep_s
         self._previous_t = 0.0
+        self._open_t = -math.inf
         self._was_shut = False
         self.current: Closure | None = None
 
@@ -54,9 +57,12 @@ class Closures:
         was_shut, self._was_shut = self._was_shut, eyes.shut
         closure = self.current
         if closure is None:
-            if eyes.closed is None or eyes.closed < CLOSING:
+            if eyes.closed is None:
                 return None
-            closure = self.current = Closure(start_t=t, seen_t=t)
+            if eyes.closed < CLOSING:
+                self._open_t = t
+                return None
+            closure = self.current = Closure(t, t, t - self._open_t <= MAX_FRAME_GAP_S)
         closure.head_dropped |= eyes.head_dropped
         if eyes.closed is None:
             self._while_unseen(t, elapsed_s, closure)
@@ -87,6 +93,7 @@ class Closures:
             self.current = None
 
     def _while_open(self, t: float, closure: Closure) -> Closure | None:
+        self._open_t = t
         if closure.opened_t is None:
             closure.opened_t = t
         if closure.shut_s >= ORDINARY_BLINK_S and t - closure.opened_t < FLICKER_S:

@@ -23,8 +23,7 @@ LEAST_SPREADS: Final = {
 def window_features(z_scores: NDArray[Any]) -> NDArray[Any]:
     """Summarises [..., blinks, measures]. The z-scores have wild outliers, hence arcsinh."""
     tamed = np.arcsinh(z_scores)
-    means = tamed.mean(-2)
-    return np.concatenate([means, tamed.std(-2), np.log(0.1 + np.abs(means))], axis=-1)
+    return np.concatenate([tamed.mean(-2), tamed.std(-2), np.abs(tamed).mean(-2)], axis=-1)
 
 
 class BlinkHistory:

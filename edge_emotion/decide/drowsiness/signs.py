@@ -66,8 +66,11 @@ class DrowsinessSigns:
         before_s = self._asleep_s
         ended = self._closures.update(t, eyes)
         events += self._milestones(before_s, self._asleep_s)
+        closure = ended or self._closures.current
+        if closure and closure.opened_t is not None and closure.may_be_blink:
+            events += self._count_blink(closure)
         if ended:
-            events += self._finish(t, ended)
+            events += self._count_long_closure(t, ended)
         for event in events:
             if event in self._counts:
                 self._counts[event].add(t)
@@ -118,17 +121,22 @@ class DrowsinessSigns:
         )
         return [name for name, limit_s in limits_s if before_s < limit_s <= now_s]
 
-    def _finish(self, t: float, closure: Closure) -> list[str]:
-        if closure.excused_s > ORDINARY_BLINK_S and closure.asleep_s < self._settings.microsleep_s:
+    def _count_blink(self, closure: Closure) -> list[str]:
+        """At the first open frame, though a long closure is only ended by several."""
+        closure.may_be_blink = False
+        if closure.excused_s > ORDINARY_BLINK_S or closure.asleep_s >= self._settings.microsleep_s:
             return []
-        events = []
-        if closure.asleep_s >= ORDINARY_BLINK_S:
-            self._shut_s.add(t, closure.shut_s - closure.excused_s)
-            if closure.head_dropped:
-                events.append("nod")
-        if closure.asleep_s < self._settings.microsleep_s:
-            events += ["blink", "slow_blink"] if closure.asleep_s >= SLOW_BLINK_S else ["blink"]
-            measures = self.blinks.add(closure, self._watched_s, self._baseline.levels)
-            if closure.asleep_s < ORDINARY_BLINK_S:
-                self._baseline.learn_blink(measures, closure.peak)
-        return events
+        measures = self.blinks.add(closure, self._watched_s, self._baseline.levels)
+        if closure.asleep_s < ORDINARY_BLINK_S:
+            self._baseline.learn_blink(measures, closure.peak)
+        return ["blink"]
+
+    def _count_long_closure(self, t: float, closure: Closure) -> list[str]:
+        is_sleep = closure.asleep_s >= self._settings.microsleep_s
+        if closure.asleep_s < ORDINARY_BLINK_S:
+            return []
+        if closure.excused_s > ORDINARY_BLINK_S and not is_sleep:
+            return []
+        self._shut_s.add(t, closure.shut_s - closure.excused_s)
+        is_slow_blink = closure.asleep_s >= SLOW_BLINK_S and not is_sleep
+        return ["nod"] * closure.head_dropped + ["slow_blink"] * is_slow_blink

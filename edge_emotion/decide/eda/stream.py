@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from edge_emotion.decide.eda.activity import Activity
 from edge_emotion.decide.eda.artefacts import JumpDetector, WristMotion
 from edge_emotion.decide.eda.grid import MAX_GAP_S, STEP_S, Grid, in_contact
-from edge_emotion.decide.eda.responses import Responses
+from edge_emotion.decide.eda.responses import ResponseFinder, RiseTimer
 from edge_emotion.decide.fitted import Fitted
 from edge_emotion.decide.settings import ElectrodeSite
 from edge_emotion.decide.timing import blend
@@ -27,7 +27,7 @@ class EdaReading(NamedTuple):
     surge: float = 0.0
     artefact: bool | None = None
     quality: float = 0.0  # 1 when clean, fading to 0 as an artefact goes on.
-    responses: int = 0
+    response_peaks_t: tuple[float, ...] = ()  # Of the responses confirmed just now.
     lost: bool = False
 
 
@@ -36,7 +36,7 @@ class EdaStream:
         self._site = site
         self._fitted = fitted
         self._grid, self._jumps, self._motion = Grid(), JumpDetector(), WristMotion()
-        self._responses = Responses()
+        self._rises, self._responses = RiseTimer(), ResponseFinder()
         self.activity = Activity()
         self._latest: EdaSample = (-math.inf, math.nan)
         self._contact_t = self._clean_t = self._jump_t = -math.inf
@@ -47,7 +47,7 @@ class EdaStream:
     def update(
         self, t: float, samples: Sequence[EdaSample], hold_baseline: bool = False
     ) -> EdaReading:
-        responses = sum(self._step(*step, hold_baseline) for step in self._grid.steps(samples))
+        peaks_t = [self._step(*step, hold_baseline) for step in self._grid.steps(samples)]
         if samples:
             self._latest = samples[-1]
         latest_t, eda_us = self._latest
@@ -70,27 +70,30 @@ class EdaStream:
             surge=self.activity.surge,
             artefact=artefact,
             quality=1 - unclean_s / MAX_ARTEFACT_S if artefact else 1.0,
-            responses=responses,
+            response_peaks_t=tuple(filter(None, peaks_t)),
         )
 
-    def _step(self, t: float, eda_us: float, hold_baseline: bool) -> bool:
+    def _step(self, t: float, eda_us: float, hold_baseline: bool) -> float | None:
+        """Take in one step of the grid, and return the time of any response it confirms."""
         was_artefact = self._artefact
         self._artefact = self._is_artefact(t, eda_us)
         if self._artefact:
-            return False
+            return None
         if was_artefact or self._arousal is None:
             if self._jumped and self._arousal is not None:
                 self.activity.discount_step(self._smooth_us, eda_us)
+            self._rises.restart()
             self._responses.restart()
             self._smooth_us, self._jumped = eda_us, False
         change_us = SMOOTHING * (eda_us - self._smooth_us)
         self._smooth_us += change_us
-        rising_s, peaked = self._responses.step(self._smooth_us, self._jumps.noise_us)
+        rising_s = self._rises.step(self._smooth_us, self._jumps.noise_us)
         rise_us = max(change_us, 0.0) if rising_s else 0.0
         self.activity.step(self._smooth_us, rising_s, rise_us, hold_baseline)
         self._arousal = self._fitted.eda_arousal[self._site](self.activity.features(self._site))[1]
         self._clean_t = t
-        return peaked
+        phasic_us = self._smooth_us - self.activity.tonic_us
+        return self._responses.step(t, self._smooth_us, phasic_us, self._jumps.noise_us)
 
     def _is_artefact(self, t: float, eda_us: float) -> bool:
         if math.isnan(eda_us):
