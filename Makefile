@@ -26,7 +26,7 @@ soak: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable '.[test,lint]'
+	.venv/bin/pip install --quiet --editable '.[report,study,test,lint]'
 	touch $@
 
 .venv-training/installed: pyproject.toml training/requirements.txt

@@ -8,23 +8,29 @@ import os
 import sys
 from pathlib import Path
 
-from deploy import install
-from deploy.platforms import SUPPORTED, detect
+from deploy import hotspot, install
+from deploy.platforms import SUPPORTED, Platform, detect
 from deploy.remote import REBOOTING, flash_remote
 from deploy.shell import DeployError, Shell, ask
 from deploy.wheels import make_bundle
 
-PASSED_ON = ("dry_run", "rollback", "uninstall", "no_reboot")
+PASSED_ON = ("dry_run", "rollback", "uninstall", "no_reboot", "hotspot")
 
 
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="flash.sh",
         description=f"Installs edge-emotion as a service on {SUPPORTED}. With no host, it "
-        "installs on this board and needs sudo. Configuration and calibration are left alone.",
+        "installs on this board and needs sudo. Configuration, calibration and trips are kept.",
     )
     parser.add_argument("hosts", nargs="*", metavar="user@host")
     action = parser.add_mutually_exclusive_group()
+    parser.add_argument(
+        "--model", type=Path, metavar="FILE", help="also push a fitted fusion model"
+    )
+    parser.add_argument(
+        "--hotspot", action="store_true", help="offer the live page over its own Wi-Fi"
+    )
     action.add_argument("--config", type=Path, metavar="FILE", help="also push this configuration")
     action.add_argument("--rollback", action="store_true", help="go back to the release before")
     action.add_argument("--uninstall", action="store_true", help="remove all but the user's data")
@@ -42,8 +48,13 @@ def _parse() -> argparse.Namespace:
     )
     parser.add_argument("--from-ssh", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    if arguments.config and not arguments.config.is_file():
-        parser.error(f"{arguments.config} does not exist")
+    for pushed in (arguments.config, arguments.model):
+        if pushed and not pushed.is_file():
+            parser.error(f"{pushed} does not exist")
+    if (arguments.model or arguments.hotspot) and (
+        arguments.rollback or arguments.uninstall or arguments.bundle
+    ):
+        parser.error("--model and --hotspot go with an install")
     if arguments.bundle and arguments.hosts:
         parser.error("--bundle takes no host")
     return arguments
@@ -51,17 +62,29 @@ def _parse() -> argparse.Namespace:
 
 def _on_hosts(arguments: argparse.Namespace) -> int:
     flags = [f"--{name.replace('_', '-')}" for name in PASSED_ON if getattr(arguments, name)]
+    pushed = {name: path for name in ("config", "model") if (path := getattr(arguments, name))}
     failed = []
     for host in arguments.hosts:
         print(f"== {host}", flush=True)
         try:
-            flash_remote(host, flags, arguments.config, arguments.ssh_options)
+            flash_remote(host, flags, pushed, arguments.ssh_options)
         except DeployError as error:
             print(f"flash.sh: {host}: {error}", file=sys.stderr)
             failed.append(host)
     if failed:
         raise DeployError(f"failed on {len(failed)} of {len(arguments.hosts)}: {' '.join(failed)}")
     return 0
+
+
+def _install(arguments: argparse.Namespace, shell: Shell, platform: Platform) -> bool:
+    changes = [install.place_model(shell, arguments.model)] if arguments.model else []
+    if arguments.hotspot:
+        hotspot.require_wifi()
+        changes += hotspot.PAGE_SETTINGS
+    must_reboot = install.install(shell, platform, arguments.config, changes)
+    if arguments.hotspot:
+        hotspot.set_up_hotspot(shell)
+    return must_reboot
 
 
 def _on_this_board(arguments: argparse.Namespace, shell: Shell) -> int:
@@ -78,7 +101,7 @@ def _on_this_board(arguments: argparse.Namespace, shell: Shell) -> int:
         install.roll_back(shell)
     elif arguments.verify:
         install.verify(shell)
-    elif install.install(shell, platform, arguments.config):
+    elif _install(arguments, shell, platform):
         install.verify_after_reboot(shell)
         if arguments.no_reboot:
             print("Reboot to finish: the boot settings changed.")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import tempfile
 import time
 from pathlib import Path
 
 from deploy import boot, system
+from deploy.hotspot import remove_hotspot
 from deploy.layout import (
     COMMAND,
     CONFIG,
@@ -29,8 +31,10 @@ UNIT_NAMES = (f"{NAME}.service", f"{NAME}-verify.service")
 PROVING_S = 6.0
 
 
-def install(shell: Shell, platform: Platform, pushed_config: Path | None) -> bool:
-    """Returns whether the board must reboot."""
+def install(
+    shell: Shell, platform: Platform, pushed_config: Path | None, changes: list[str]
+) -> bool:
+    """Returns whether the board must reboot. Each change is a `section.key=value`."""
     print(f"Installing on {platform.name}", flush=True)
     if UNVERIFIED.exists() and not shell.dry_run:
         _settle_interrupted_switch(shell)
@@ -41,7 +45,7 @@ def install(shell: Shell, platform: Platform, pushed_config: Path | None) -> boo
         config_text = system.first_config(platform)
     try:
         release = build_release(shell, platform)
-        settings = _self_test(shell, release, config_text)
+        config_text, settings = _self_test(shell, release, config_text, changes)
     except DeployError as error:
         prune(shell)
         raise DeployError(f"{error}. What was running before is untouched") from error
@@ -52,6 +56,14 @@ def install(shell: Shell, platform: Platform, pushed_config: Path | None) -> boo
         return False
     prepare = boot.prepare_jetson if platform.is_jetson else boot.prepare_pi
     return prepare(shell, json.loads(settings))
+
+
+def place_model(shell: Shell, model: Path) -> str:
+    """Returns the change that selects it. It gets a name of its own, so going back still works."""
+    text = text_of(model)
+    name = hashlib.sha256(model.read_bytes()).hexdigest()[:8]
+    shell.write(placed := CONFIG.with_name(f"fusion-{name}.json"), text)
+    return f"anger.fusion_model={placed}"
 
 
 def verify_after_reboot(shell: Shell) -> None:
@@ -90,6 +102,7 @@ def uninstall(shell: Shell) -> None:
             shell.run("systemctl", "--quiet", "disable", "--now", name)
             shell.remove(UNITS / name)
     shell.run("systemctl", "daemon-reload")
+    remove_hotspot(shell)
     for path in (COMMAND, HOME, system.UDEV_RULES, boot.MODULES):
         shell.remove(path)
     if boot.PI_CONFIG.exists():
@@ -104,27 +117,24 @@ def _settle_interrupted_switch(shell: Shell) -> None:
         print(f"An earlier install was interrupted: {error}")
 
 
-def _self_test(shell: Shell, release: Path, config_text: str) -> str:
-    """Try a release as the service's user. Returns its settings, as JSON."""
-    with tempfile.NamedTemporaryFile("w", suffix=".toml", errors="surrogateescape") as draft:
-        draft.write(config_text)
-        draft.flush()
-        Path(draft.name).chmod(0o644)
-        command = ("runuser", "-u", NAME, "--", release / "bin" / NAME)
-        if not shell.succeeds(*command, "doctor", "--software", "--config", draft.name):
-            raise DeployError("the new release or configuration failed its self-test")
-        return (
-            ask(
-                release / "bin/python",
-                "-Im",
-                "edge_emotion",
-                "config",
-                "--json",
-                "--config",
-                draft.name,
-            )
-            or ""
+def _self_test(
+    shell: Shell, release: Path, config_text: str, changes: list[str]
+) -> tuple[str, str]:
+    """Try a release as the service's user. Returns the configuration, as text and as JSON."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        draft, command = Path(folder) / "config.toml", release / "bin" / NAME
+        draft.write_text(config_text, errors="surrogateescape")
+        if changes:
+            shell.run(command, "config", "--config", draft, *changes)
+        if not shell.succeeds(
+            "runuser", "-u", NAME, "--", command, "doctor", "--software", "--config", draft
+        ):
+            raise DeployError("the new release, configuration or model failed its self-test")
+        settings = ask(
+            release / "bin/python", "-Im", "edge_emotion", "config", "--json", "--config", draft
         )
+        return text_of(draft), settings or ""
 
 
 def _switch(shell: Shell, release: Path, config_text: str) -> None:

@@ -40,17 +40,20 @@ class Remote:
         return subprocess.run([*self._ssh, *terminal, self._host, script]).returncode
 
 
-def flash_remote(host: str, flags: list[str], config: Path | None, ssh_options: list[str]) -> None:
+def flash_remote(
+    host: str, flags: list[str], pushed: dict[str, Path], ssh_options: list[str]
+) -> None:
+    """`pushed` holds the files to take along, by the name of their option."""
     with tempfile.TemporaryDirectory(dir="/tmp") as workspace:  # A socket's path must be short.
         remote, archive = Remote(host, ssh_options, Path(workspace)), Path(workspace) / "files.tar"
-        pack(archive, {"config.toml": config} if config else {})
+        pack(archive, pushed)
         unpack = f'd=$(mktemp -d -p /var/tmp) && tar -xmC "$d" && echo "$d" && {BOOT_ID}'
         reply = remote.output(unpack, archive.read_bytes())
         if reply is None:
             raise DeployError("cannot reach it over ssh, or cannot copy the files")
         folder, boot_id = reply.splitlines()[-2:]
-        pushed = ["--config", f"{folder}/edge-emotion/config.toml"] if config else []
-        flash = shlex.join([f"{folder}/edge-emotion/flash.sh", "--from-ssh", *flags, *pushed])
+        options = [f"--{name}={folder}/edge-emotion/{name}" for name in pushed]
+        flash = shlex.join([f"{folder}/edge-emotion/flash.sh", "--from-ssh", *flags, *options])
         sudo = "" if "--dry-run" in flags else '$([ "$(id -u)" = 0 ] || echo sudo) '
         status = remote.status(f"{sudo}sh {flash}; s=$?; rm -rf {shlex.quote(folder)}; exit $s")
         if status == REBOOTING:

@@ -41,7 +41,7 @@ def make_user(shell: Shell, platform: Platform) -> None:
     # The person who deploys joins the groups too, to run `doctor` and `calibrate` without sudo.
     for user in sorted({NAME, os.environ.get("SUDO_USER", NAME)} - {"root"}):
         shell.run("usermod", "--append", "--groups", ",".join((*DEVICE_GROUPS, NAME)), user)
-    folders = (STATE, STATE / "drivers", STATE / "engines")
+    folders = (STATE, STATE / "drivers", STATE / "engines", STATE / "trips")
     shell.run("install", "-d", "-m", "2770", "-o", NAME, "-g", NAME, *folders)
     if platform.is_jetson and shell.write(UDEV_RULES, JETSON_RULES):
         shell.run("udevadm", "control", "--reload-rules")

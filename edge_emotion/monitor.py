@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Final
 
 import cv2
+import msgspec
 
 from calibration.store import DriverProfile
 from edge_emotion.config import Config
 from edge_emotion.decide.baseline import Baseline
 from edge_emotion.decide.decider import Decider
+from edge_emotion.decide.learned import FusionModel
+from edge_emotion.errors import InputError
 from edge_emotion.messages import Observation
 from edge_emotion.perceive.geometry import GEOMETRY_NAME, Image
 from edge_emotion.perceive.perceiver import Networks, Perceiver, Shedding
@@ -32,11 +36,30 @@ def load_networks(config: Config) -> Networks:
     return Networks.load(network_loader(config), expression=config.anger.enabled)
 
 
+def _read_fusion_model(path: Path) -> FusionModel:
+    try:
+        return msgspec.json.decode(path.expanduser().read_bytes(), type=FusionModel)
+    except (OSError, msgspec.DecodeError) as error:
+        raise InputError(f"anger.fusion_model: {path} cannot be used: {error}") from error
+
+
 def make_decider(
-    config: Config, profile: DriverProfile | None = None, *, has_eda: bool, guided: bool = False
+    config: Config,
+    profile: DriverProfile | None = None,
+    *,
+    has_eda: bool,
+    guided: bool = False,
+    fusion_model: FusionModel | None = None,
 ) -> Decider:
+    if fusion_model is None and config.anger.fusion_model:
+        fusion_model = _read_fusion_model(Path(config.anger.fusion_model))
     baseline = Baseline(profile or DriverProfile(), guided=guided)
-    return Decider(config.drowsiness, config.anger, baseline, config.eda.site if has_eda else None)
+    site = config.eda.site if has_eda else None
+    return Decider(config.drowsiness, config.anger, baseline, site, fusion_model)
+
+
+def upright(frame: Image, rotation_deg: int) -> Image:
+    return cv2.rotate(frame, _ROTATIONS[rotation_deg]) if rotation_deg else frame
 
 
 class Watcher:
@@ -44,7 +67,7 @@ class Watcher:
 
     def __init__(self, config: Config, networks: Networks) -> None:
         cv2.setNumThreads(1)  # The crops are too small to repay a thread pool.
-        self._rotation = _ROTATIONS.get(config.camera.rotation_deg)
+        self._rotation_deg = config.camera.rotation_deg
         self._seat_side = config.camera.seat_side
         self.use(networks)
 
@@ -54,11 +77,8 @@ class Watcher:
         self.perceiver = Perceiver(networks, self._seat_side)
 
     def observe(self, t: float, frame: Image, shedding: Shedding = Shedding.NONE) -> Observation:
-        return self.perceiver.perceive(t, self._upright(frame), shedding)
+        return self.perceiver.perceive(t, upright(frame, self._rotation_deg), shedding)
 
     def observe_still(self, picture: Image) -> Observation:
         self.use(self._networks)
-        return self.perceiver.perceive_still(self._upright(picture))
-
-    def _upright(self, frame: Image) -> Image:
-        return frame if self._rotation is None else cv2.rotate(frame, self._rotation)
+        return self.perceiver.perceive_still(upright(picture, self._rotation_deg))

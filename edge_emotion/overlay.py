@@ -5,10 +5,12 @@ from typing import Final
 
 import cv2
 
-from edge_emotion.messages import Record
+from edge_emotion.messages import Face, Record
+from edge_emotion.monitor import upright
 from edge_emotion.perceive.geometry import Image
 from edge_emotion.perceive.tracker import Landmarks
 
+AIMING_WIDTH_PX: Final = 480
 WHITE: Final = (255, 255, 255)
 # Blue, green, red; in the order of the panel's outputs.
 LAMPS: Final = {
@@ -26,6 +28,20 @@ def _write(picture: Image, text: str, x: int, y: int, colour: Sequence[float] = 
 
 def _shown(value: float | None) -> str:
     return "?" if value is None else f"{value:.2f}"
+
+
+def aiming_view(frame: Image, rotation_deg: int, face: Face | None) -> Image:
+    """The upright picture, with the driver's face boxed: green if the eyes are seen too."""
+    frame = upright(frame, rotation_deg)
+    size_px = AIMING_WIDTH_PX, AIMING_WIDTH_PX * frame.shape[0] // frame.shape[1]
+    picture = cv2.cvtColor(cv2.resize(frame, size_px), cv2.COLOR_GRAY2BGR)
+    if face:
+        x, y, side = (AIMING_WIDTH_PX * value for value in (face.x, face.y, face.size))
+        corners = cv2.boxPoints(((x, y), (side, side), face.roll_deg)).astype(int)
+        cv2.polylines(
+            picture, [corners], True, LAMPS["fault" if face.eyes_closed is None else "watching"], 2
+        )
+    return picture
 
 
 def annotate(

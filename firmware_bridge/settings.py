@@ -55,6 +55,7 @@ class PinSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     button: int = 18
     buzzer_kind: Literal["active", "passive"] = "active"
     buzzer_hz: Annotated[int, Meta(ge=100, le=10_000)] = 2700
+    muted: bool = False  # Alerts are logged but not shown, for a control condition.
     volume: Strength = 1.0
     brightness: Strength = 1.0
     jetson_pwm_pins: tuple[Literal[15, 32, 33], ...] = ()  # Those whose pinmux is set to PWM.

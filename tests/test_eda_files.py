@@ -26,7 +26,7 @@ SAME_SAMPLES = {
     "kilo-ohms": "t_s,Resistance (kΩ)\n0,200\n0.25,80\n",
     "empatica": "1644227574.000000\n4.000000\n5\n12.5\n",
     "affectiva": "Log by Affectiva\nSampling Rate: 4\n X | EDA(uS)\n------\n1,5\n1,12.5\n",
-    "opensignals": f"# OpenSignals\n# {json.dumps({'a': DEVICE})}\n# EndOfHeader\n0\t204.8\n1\t512\n",
+    "opensignals": f"# OpenSignals\n# {json.dumps({'a': DEVICE})}\n# End\n0\t204.8\n1\t512\n",
 }
 
 

@@ -4,6 +4,8 @@ import argparse
 import math
 from pathlib import Path
 
+from edge_emotion.cli.trip_arguments import add_trip_commands
+
 
 def finite(text: str) -> float:
     if not math.isfinite(value := float(text)):
@@ -31,6 +33,9 @@ def make_parser() -> argparse.ArgumentParser:
     def add_jsonl(to: argparse.ArgumentParser) -> None:
         to.add_argument("--jsonl", metavar="FILE|-", help="write one JSON object per line")
 
+    def add_trip(to: argparse.ArgumentParser) -> None:
+        to.add_argument("--trip", type=Path, metavar="FILE", help="also record a new trip file")
+
     def add_driver(to: argparse.ArgumentParser, required: bool = False) -> None:
         to.add_argument(
             "--driver",
@@ -48,12 +53,13 @@ def make_parser() -> argparse.ArgumentParser:
         help="the annotated video to write (default: %(default)s)",
     )
     add_jsonl(demo)
+    add_trip(demo)
 
     run = command("run", "Watch the driver, live, until stopped.")
     add_driver(run)
 
     replay = command("replay", "Run the monitor over a recording, as fast as it can.")
-    replay.add_argument("video", nargs="?", type=Path, metavar="VIDEO|IMAGE_FOLDER")
+    replay.add_argument("video", nargs="?", type=Path, metavar="VIDEO|IMAGE_FOLDER|TRIP")
     replay.add_argument("--eda", type=Path, metavar="FILE", help="a CSV with t_s,eda_us")
     replay.add_argument(
         "--eda-offset", type=finite, default=0.0, metavar="SECONDS", help="added to the EDA's times"
@@ -61,6 +67,7 @@ def make_parser() -> argparse.ArgumentParser:
     replay.add_argument("--fps", type=positive, help="default: the video's own; 30 for a folder")
     add_driver(replay)
     add_jsonl(replay)
+    add_trip(replay)
 
     classify = command("classify", "Read the face in each still picture.")
     classify.add_argument("images", nargs="+", metavar="IMAGE")
@@ -87,8 +94,10 @@ def make_parser() -> argparse.ArgumentParser:
         "--save", action="store_true", help="write the fastest engine to the configuration"
     )
 
-    config = command("config", "Check the configuration, and print every setting in force.")
+    config = command("config", "Print every setting in force, or change some.")
+    config.add_argument("changes", nargs="*", metavar="SECTION.KEY=VALUE")
     config.add_argument("--json", action="store_true", help="print JSON instead of TOML")
 
     command("silence", "Turn the buzzer and the LEDs off.")
+    add_trip_commands(command)
     return parser

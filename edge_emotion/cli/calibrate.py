@@ -39,8 +39,7 @@ def run(arguments: Namespace, config: Config, hardware: Hardware | None = None) 
     with borrowed_devices(config.storage.path):
         if has_eda:
             _trim(config, hardware)
-        with live_session(config, hardware, decider) as runner:
-            runner.sounding = False
+        with live_session(config.muted(), hardware, decider) as runner:
             print("Sit as you drive, relax your face, and look at the road.", flush=True)
             guide.learn_rest(runner, lambda line: print(line, flush=True))
             rest = decider.baseline.learned

@@ -4,12 +4,15 @@ from argparse import Namespace
 
 import cv2
 
-from edge_emotion.cli.output import json_lines, sayer
+from calibration.store import DriverProfile
+from edge_emotion.cli.output import json_lines, sayer, trip_writer
 from edge_emotion.config import Config
 from edge_emotion.demo import scene, story
 from edge_emotion.demo.drive import play
 from edge_emotion.errors import InputError
+from edge_emotion.monitor import make_decider
 from edge_emotion.narration import Narrator
+from edge_emotion.trips.archive import make_header
 
 
 def run(arguments: Namespace, config: Config) -> int:
@@ -19,15 +22,18 @@ def run(arguments: Namespace, config: Config) -> int:
     if not video.isOpened():
         raise InputError(f"{arguments.video} cannot be written; give --video a writable .mp4 path")
     say("A synthetic drive, through the real networks and mock pins.")
+    decider = make_decider(config, has_eda=True)
+    header = make_header(config, decider, "synthetic", DriverProfile(), live=False)
     try:
-        with json_lines(arguments.jsonl) as write:
-            for record, picture, buzzing in play(config):
+        with json_lines(arguments.jsonl) as write, trip_writer(arguments.trip, header) as store:
+            for tick, record, picture, buzzing in play(config, decider):
                 if chapter != story.chapter_at(record.t):
                     chapter = story.chapter_at(record.t)
                     say(f"{record.t:7.1f} s  ({chapter.caption})")
                 for line in narrator.news(record):
                     say(line)
                 write(record)
+                store(tick, record)
                 video.write(picture)
                 buzzing_frames += buzzing
     finally:

@@ -1,22 +1,57 @@
-"""Where the commands write: JSON lines for programs, and sentences for people."""
+"""Where the commands write. No command overwrites an input, or leaves half a file."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
 
+from edge_emotion.decide.timing import Pace
 from edge_emotion.errors import InputError
+from edge_emotion.messages import Record, Tick
+from edge_emotion.trips import format as trip_format
+from edge_emotion.trips.recorder import Recorder
 
-NOT_FOR_RECORDS = {".avi", ".csv", ".jpeg", ".jpg", ".mkv", ".mov", ".mp4", ".png", ".toml"}
+NOT_FOR_RECORDS = {
+    ".avi",
+    ".csv",
+    ".jpeg",
+    ".jpg",
+    ".mkv",
+    ".mov",
+    ".mp4",
+    ".png",
+    ".toml",
+    ".trip",
+}
+REPLAY_FLUSH_S = 10.0  # Of the recording's time.
+
+
+def _require_folder(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"the folder {path.parent} does not exist")
+
+
+@contextmanager
+def replacing(path: Path, suffixes: tuple[str, ...] = ()) -> Iterator[Path]:
+    """Yields a draft, which takes the file's place only if all goes well."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise InputError(f"the output, {path}, must end in {' or '.join(suffixes)}")
+    _require_folder(path)
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def json_lines(
     target: str | None, inputs: Iterable[Path | None] = ()
 ) -> Iterator[Callable[[object], object]]:
-    """Yields a function that writes one object. An existing file is replaced only on success."""
+    """Yields a function that writes one object."""
     encode = msgspec.json.Encoder().encode
     if target is None:
         yield lambda _: None
@@ -28,20 +63,44 @@ def json_lines(
     is_input = any(source and source.resolve() == path.resolve() for source in inputs)
     if is_input or (path.is_file() and path.suffix.lower() in NOT_FOR_RECORDS):
         raise InputError(f"--jsonl would overwrite {path}; name a .jsonl file")
-    if not path.parent.is_dir():
-        raise InputError(f"--jsonl: the folder {path.parent} does not exist")
-    in_place = path.is_symlink() or not path.is_file()
-    draft = path if in_place else path.with_name(f".{path.name}.partial")
-    try:
-        with draft.open("wb") as file:
-            yield lambda item: file.write(encode(item) + b"\n")
-        if not in_place:
-            draft.replace(path)
-    finally:
-        if not in_place:
-            draft.unlink(missing_ok=True)
+    _require_folder(path)
+    in_place = path.is_symlink() or not path.is_file()  # A pipe, a device, or nothing to lose.
+    with nullcontext(path) if in_place else replacing(path) as draft, draft.open("wb") as file:
+        yield lambda item: file.write(encode(item) + b"\n")
+
+
+@contextmanager
+def trip_writer(
+    path: Path | None, header: trip_format.Header
+) -> Iterator[Callable[[Tick, Record], None]]:
+    if path is None:
+        yield lambda tick, record: None
+        return
+    if path.exists():
+        raise InputError(f"{path} exists, and may hold labels; delete it or name another file")
+    _require_folder(path)
+    trip_format.create(path, header)
+    pace = Pace(REPLAY_FLUSH_S)
+    with closing(Recorder(lambda: path)) as recorder:
+
+        def store(tick: Tick, record: Record) -> None:
+            recorder.add(tick, record)
+            if pace.due(tick.t):
+                recorder.flush()
+
+        yield store
 
 
 def sayer(jsonl_target: str | None) -> Callable[[str], None]:
     """Prints to standard output, unless JSON lines go there."""
     return lambda line: print(line, file=sys.stderr if jsonl_target == "-" else sys.stdout)
+
+
+@contextmanager
+def extra(name: str) -> Iterator[None]:
+    """Turns the failed import of an optional library into its install command."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f"in a clone of edge-emotion, run: pip install '.[{name}]'"
+        raise InputError(f"this needs {error.name}; {advice}") from error

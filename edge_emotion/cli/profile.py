@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from edge_emotion.config import Config
+from edge_emotion.config import Config, change_config
 from edge_emotion.errors import InputError
-from edge_emotion.profiling.engines import best_engine, compare_engines, save_engine
+from edge_emotion.profiling.engines import best_engine, compare_engines
 from edge_emotion.profiling.profiler import Profile, Profiler
 from firmware_bridge.hardware import Hardware
 
@@ -44,6 +44,7 @@ def run(arguments: Namespace, config: Config) -> int:
     if arguments.trace:
         arguments.trace.write_bytes(profiler.spans.trace())
     if arguments.save:
-        save_engine(best_engine(profile.engines), arguments.config)
+        best = best_engine(profile.engines)
+        change_config(arguments.config, {"engine.kind": best.kind, "engine.threads": best.threads})
         log.info("saved the best engine to %s", arguments.config)
     return 0

@@ -1,5 +1,6 @@
 """Runs the decision stages on each tick and writes their conclusion as a record."""
 
+from collections.abc import Callable
 from typing import Final
 
 from edge_emotion.circumplex import ANGER, EXPRESSIONS
@@ -10,6 +11,7 @@ from edge_emotion.decide.drowsiness.signs import DrowsinessSigns
 from edge_emotion.decide.eda.stream import EdaReading, EdaStream
 from edge_emotion.decide.fitted import load_fitted
 from edge_emotion.decide.fusion import EmotionFilter
+from edge_emotion.decide.learned import FusionModel, LearnedFusion, personalised
 from edge_emotion.decide.policy import Alert, AngerPolicy, DrowsinessPolicy
 from edge_emotion.decide.settings import AngerSettings, DrowsinessSettings, ElectrodeSite
 from edge_emotion.decide.sight import Sight
@@ -52,6 +54,7 @@ class Decider:
         anger: AngerSettings,
         baseline: Baseline,
         eda_site: ElectrodeSite | None,
+        fusion_model: FusionModel | None,
     ) -> None:
         """`eda_site` is None when there is no EDA sensor, whose absence is then not a fault."""
         fitted = load_fitted()
@@ -65,6 +68,9 @@ class Decider:
             DrowsinessPolicy(drowsiness),
             AngerPolicy(anger),
         )
+        self._learned = LearnedFusion(fusion_model) if fusion_model else None
+        self.fusion_model, self.has_eda = fusion_model, eda_site is not None
+        self.on_fusion_inputs: Callable[[dict[str, float]], None] | None = None  # For `study fit`.
         self._slow_pace = Pace(SLOW_STEP_S)
         self._slow_t: float | None = None
         self._anger_alert = Alert()
@@ -135,6 +141,15 @@ class Decider:
         self._emotion = self._fusion.emotion
         usable = expression if quality >= USABLE_FACE_QUALITY else None
         anger = usable.probabilities[ANGER] if usable else None
+        if self._learned or self.on_fusion_inputs:
+            inputs = personalised(shown if usable else None, eda.eda_us, self.baseline.levels)
+            if self.on_fusion_inputs:
+                self.on_fusion_inputs(inputs)
+            if self._learned and (belief := self._learned.step(elapsed_s, inputs)):
+                self._emotion, anger = (
+                    max(belief, key=belief.__getitem__),
+                    belief.get("angry", anger),
+                )
         self._anger_alert = self._anger_policy.judge(t, elapsed_s, anger, raised)
 
     def _eda_raised(self, eda: EdaReading) -> bool | None:

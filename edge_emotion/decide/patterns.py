@@ -15,9 +15,6 @@ class Signals(NamedTuple):
     drowsiness: float = 0.0
     buzzer: float = 0.0
 
-    def muted(self) -> "Signals":
-        return Signals(self.watching, self.fault)
-
 
 class Pattern(NamedTuple):
     on_s: tuple[tuple[float, float], ...]  # No span is under 0.2 s: ticks may be 0.1 s apart.
@@ -34,6 +31,7 @@ URGENT: Final = Pattern(((0.0, 0.2),), period_s=0.4)
 # All is well only while this winks, so that a hung or dead monitor cannot look well.
 WATCHING: Final = Pattern(((0.0, 0.2),), period_s=3.0)
 LEARNING: Final = Pattern(((0.0, 1.0),), period_s=2.0)
+MUTED: Final = Pattern(((0.0, 0.2), (0.4, 0.6)), period_s=1.5)
 FAULT: Final = Pattern(((0.0, 0.2), (0.4, 0.6), (0.8, 1.0)), period_s=2.5)
 DROWSY_CHIME: Final = Pattern(((0.0, 0.6),), strength=0.6)
 ANGER_CHIME: Final = Pattern(((0.0, 0.2), (0.8, 1.0)), strength=0.25)
@@ -62,7 +60,8 @@ class _Onset:
 
 
 class PatternPlayer:
-    def __init__(self) -> None:
+    def __init__(self, muted: bool = False) -> None:
+        self._muted = muted
         self._anger, self._drowsiness = _Onset(), _Onset()
 
     def signals(self, record: Record) -> Signals:
@@ -70,6 +69,8 @@ class PatternPlayer:
         anger_s = self._anger.age_s(t, alerts.anger)
         drowsy_s = self._drowsiness.age_s(t, alerts.drowsiness)
         fault = FAULT.at(t) if record.faults else 0.0
+        if self._muted:
+            return Signals(0.0 if record.faults else MUTED.at(t), fault)
         watching = 0.0 if record.faults else (LEARNING if record.learning else WATCHING).at(t)
         if alerts.drowsiness:
             led, buzzer = DROWSINESS_LED[alerts.drowsiness], DROWSINESS_BUZZER[alerts.drowsiness]

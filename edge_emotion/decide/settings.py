@@ -33,3 +33,4 @@ class AngerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     face_without_eda_s: Seconds = 30.0
     eda_arousal: Share = 0.75
     acknowledged_s: Seconds = 300.0
+    fusion_model: str = ""  # A file from `study fit`.

@@ -2,26 +2,34 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable
 from typing import Final
 
 from firmware_bridge.board import Board, Health
 
 PERIOD_S: Final = 0.5
 HEALTH_EVERY: Final = 4
+STALLED_S: Final = 6.0
 log = logging.getLogger(__name__)
 
 
 class Chores:
-    def __init__(self, board: Board, writers: Sequence[Callable[[], None]]) -> None:
-        """Each writer stores whatever is pending, and raises OSError if it cannot."""
+    def __init__(self, board: Board) -> None:
         self._board = board
-        self._writers = writers
         self._stopping = threading.Event()
+        self._failed = False
+        self._round_started_s = time.monotonic()
+        # Each raises OSError when the disk fails it.
+        self.repeated: list[Callable[[], None]] = []
+        self.final: list[Callable[[], None]] = []
         self.health = Health()
-        self.storage_failing = False
         self._thread = threading.Thread(target=self._work, name="chores", daemon=True)
         self._thread.start()
+
+    @property
+    def storage_failing(self) -> bool:
+        return self._failed or time.monotonic() - self._round_started_s > STALLED_S
 
     def close(self) -> None:
         self._stopping.set()
@@ -33,13 +41,17 @@ class Chores:
             if rounds % HEALTH_EVERY == 0:
                 self.health = self._board.health()
             rounds, stopping = rounds + 1, self._stopping.wait(PERIOD_S)
-            self.storage_failing = False in [self._write(writer) for writer in self._writers]
+            self._round_started_s = time.monotonic()
+            self._do(self.repeated)
+        self._do(self.final)
 
-    def _write(self, writer: Callable[[], None]) -> bool:
-        try:
-            writer()
-        except OSError as error:
-            if not self.storage_failing:
-                log.error("cannot write to storage: %s", error)
-            return False
-        return True
+    def _do(self, chores: Iterable[Callable[[], None]]) -> None:
+        failed = False
+        for chore in chores:
+            try:
+                chore()
+            except OSError as error:
+                failed = True
+                if not self._failed:
+                    log.error("cannot write to storage: %s", error)
+        self._failed = failed

@@ -43,16 +43,16 @@ class Runner:
         decider: Decider,
         chores: Chores,
         clock: Callable[[], float],
+        muted: bool,
     ) -> None:
         self.devices = devices
         self.decider = decider
         self.chores = chores
         self.clock = clock
         self.governor = Governor()
-        self.sounding = True
         self.observe = watcher.observe
         self._watcher = watcher
-        self._player = PatternPlayer()
+        self._player = PatternPlayer(muted)
         self._watchdog = Pace(1.0)
         self._t = self._perceived_t = -math.inf
         self._said: dict[str, str | None] = {}
@@ -74,7 +74,7 @@ class Runner:
         record = self.decider.decide(tick)
         signals = self._player.signals(record)
         if self.devices.panel:
-            self.devices.panel.show(signals if self.sounding else signals.muted())
+            self.devices.panel.show(signals)
         if self._watchdog.due(t):
             notify_systemd("WATCHDOG=1")
             self._explain()

@@ -1,75 +1,74 @@
-"""The monitor as it runs in the car: from start to stop, lending its devices when asked."""
+"""The monitor as it runs in the car: one drive after another, lending its devices when asked."""
 
 import logging
 import threading
 from collections.abc import Callable
 from contextlib import closing
 
-from calibration.store import CalibrationError, DriverFile
-from edge_emotion.calibrating import CalibrationKeeper, driver_file
 from edge_emotion.config import Config
 from edge_emotion.decide.timing import Pace
+from edge_emotion.drivers import Drivers
+from edge_emotion.live.drive import driving
 from edge_emotion.live.lending import Lock, holding
 from edge_emotion.live.runner import Step
-from edge_emotion.live.session import live_session
-from edge_emotion.monitor import make_decider
-from edge_emotion.narration import Narrator
+from edge_emotion.page.hosting import hosted_page
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.notify import notify_systemd
 
-LENDING_POLL_S = 0.25
+POLL_S = 0.25
 log = logging.getLogger(__name__)
 
 
-def _open_calibration(file: DriverFile | None) -> CalibrationKeeper | None:
-    """A damaged calibration is left as it is, and must not keep the monitor from watching."""
-    try:
-        return CalibrationKeeper(file) if file else None
-    except CalibrationError as error:
-        log.error("%s. Watching with population defaults", error)
-        return None
+class Service:
+    def __init__(self, config: Config, hardware: Hardware, driver: str | None) -> None:
+        self._config = config
+        self._hardware = hardware
+        self._drivers = Drivers(config)
+        self._pick = self._drivers.picked()
+        self._driver = driver or (
+            self._pick.driver if self._pick else config.storage.driver or None
+        )
+        self.stopping = threading.Event()
+        self.on_step: Callable[[Step], None] = lambda _: None
 
+    def serve(self) -> None:
+        if self._config.eda.adc == "none":
+            log.info("no EDA sensor is configured, so working from the face alone")
+        with closing(Lock(self._config.storage.path, "wanted")) as wanted:
+            while not self.stopping.is_set():
+                if wanted.is_held_elsewhere():
+                    notify_systemd("READY=1\nWATCHDOG=1\nSTATUS=devices lent")
+                    self.stopping.wait(POLL_S)
+                    continue
+                with holding(self._config.storage.path, "devices"):
+                    self._follow_pick()
+                    self._watch(wanted)
 
-def serve(
-    config: Config,
-    hardware: Hardware,
-    driver: str | None,
-    stopping: threading.Event,
-    on_step: Callable[[Step], None] = lambda _: None,
-) -> None:
-    file = driver_file(config, driver) if driver else None
-    if config.eda.adc == "none":
-        log.info("no EDA sensor is configured, so working from the face alone")
-    with closing(Lock(config.storage.path, "wanted")) as wanted:
-        while not stopping.is_set():
-            if wanted.is_held_elsewhere():
-                notify_systemd("READY=1\nWATCHDOG=1\nSTATUS=devices lent")
-                stopping.wait(LENDING_POLL_S)
-                continue
-            with holding(config.storage.path, "devices"):
-                _watch(config, hardware, _open_calibration(file), stopping, wanted, on_step)
+    def _follow_pick(self) -> bool:
+        """Returns whether a driver has been picked since the last call."""
+        pick = self._drivers.picked()
+        if pick is None or pick == self._pick:
+            return False
+        self._pick, self._driver = pick, pick.driver
+        return True
 
+    def _watch(self, wanted: Lock) -> None:
+        pace, finished = Pace(POLL_S), threading.Event()
 
-def _watch(
-    config: Config,
-    hardware: Hardware,
-    keeper: CalibrationKeeper | None,
-    stopping: threading.Event,
-    wanted: Lock,
-    on_step: Callable[[Step], None],
-) -> None:
-    has_eda = config.eda.adc != "none"
-    decider = make_decider(config, keeper.profile if keeper else None, has_eda=has_eda)
-    writers = [lambda: keeper.save(decider.baseline.learned)] if keeper else []
-    narrator, lending_pace = Narrator(), Pace(LENDING_POLL_S)
-    with live_session(config, hardware, decider, writers) as runner:
-        notify_systemd("READY=1\nSTATUS=watching")
-        log.info("watching")
-        while not stopping.is_set():
-            step = runner.step()
-            on_step(step)
-            for line in narrator.news(step.record):
-                log.info("%s", line)
-            if lending_pace.due(step.tick.t) and wanted.is_held_elsewhere():
-                log.warning("not watching while another command has the devices")
-                return
+        def notice_pick() -> None:
+            if self._follow_pick():
+                finished.set()
+
+        with (
+            driving(self._config, self._hardware, self._driver) as drive,
+            hosted_page(self._config, drive, may_pick=True),
+        ):
+            drive.runner.chores.repeated.append(notice_pick)  # It reads the disk.
+            notify_systemd("READY=1\nSTATUS=watching")
+            log.info("watching")
+            while not (self.stopping.is_set() or finished.is_set()):
+                step = drive.step()
+                self.on_step(step)
+                if pace.due(step.tick.t) and wanted.is_held_elsewhere():
+                    log.warning("not watching while another command has the devices")
+                    return

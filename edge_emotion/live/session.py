@@ -1,6 +1,6 @@
 """Opens everything that a live run needs, and closes it again however the run ends."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from edge_emotion.config import Config
@@ -19,12 +19,11 @@ def live_session(
     config: Config,
     hardware: Hardware,
     decider: Decider,
-    writers: Sequence[Callable[[], None]] = (),
     load: Callable[[Config], Networks] = load_networks,
 ) -> Iterator[Runner]:
     watcher, clock = GuardedWatcher(config, load), start_clock()
     with (
-        closing(Chores(hardware.board, writers)) as chores,
+        closing(Chores(hardware.board)) as chores,
         closing(Devices(config, hardware, clock)) as devices,
     ):
-        yield Runner(devices, watcher, decider, chores, clock)
+        yield Runner(devices, watcher, decider, chores, clock, config.pins.muted)

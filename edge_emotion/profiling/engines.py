@@ -4,15 +4,12 @@ import logging
 import os
 import time
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Final
 
 import msgspec
 import numpy as np
-import tomlkit
 from msgspec.structs import replace
 
-from calibration.store import write_atomically
 from edge_emotion.config import Config
 from edge_emotion.monitor import network_loader
 from models_quantized.engine import Network
@@ -75,11 +72,3 @@ def best_engine(timings: list[EngineTiming]) -> EngineTiming:
         if timing.frame_ms < WORTH_A_CORE * best.frame_ms:
             best = timing
     return best
-
-
-def save_engine(timing: EngineTiming, config_path: Path) -> None:
-    """Leaves the rest of the file, comments included, as it is."""
-    document = tomlkit.parse(config_path.read_text(encoding="utf-8-sig"))
-    document.setdefault("engine", {}).update(kind=timing.kind, threads=timing.threads)
-    mode = config_path.stat().st_mode
-    write_atomically(config_path.resolve(), tomlkit.dumps(document).encode(), mode)

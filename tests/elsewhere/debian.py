@@ -13,12 +13,24 @@ DISGUISE = {
     "etc/rpi-issue": "Raspberry Pi reference\n",
     "boot/firmware/config.txt": "[cm4]\notg_mode=1\n",
     "usr/local/bin/uname": '#!/bin/sh\n[ "$1" = -m ] && echo aarch64 || exec /bin/uname "$@"\n',
-    "usr/local/bin/dpkg": '#!/bin/sh\n[ "$1" = --print-architecture ] && echo arm64 || exec /usr/bin/dpkg "$@"\n',
+    "usr/local/bin/dpkg": (
+        '#!/bin/sh\n[ "$1" = --print-architecture ] && echo arm64 || exec /usr/bin/dpkg "$@"\n'
+    ),
     "etc/sudoers.d/pi": "pi ALL=(ALL) NOPASSWD: ALL\n",
     "etc/pip.conf": "[global]\ncert = /etc/ssl/certs/ca-certificates.crt\ncompile = no\n",
-    "etc/systemd/system/edge-emotion.service.d/pins.conf": "[Service]\nEnvironment=GPIOZERO_PIN_FACTORY=mock\n",
+    "etc/systemd/system/edge-emotion.service.d/pins.conf": (
+        "[Service]\nEnvironment=GPIOZERO_PIN_FACTORY=mock\n"
+    ),
 }
 PI_ONLY_PACKAGES = ("python3-picamera2", "python3-lgpio")
+STAND_IN = """
+Package: {}
+Status: install ok installed
+Version: 1
+Architecture: all
+Maintainer: none
+Description: stand-in
+"""
 
 
 def wait_for(condition, patience_s=120):
@@ -75,9 +87,7 @@ def _dress(debian, public_key):
     shutil.copytree("/etc/apt/apt.conf.d", debian.root / "etc/apt/apt.conf.d", dirs_exist_ok=True)
     with (debian.root / "var/lib/dpkg/status").open("a") as status:
         for name in PI_ONLY_PACKAGES:
-            status.write(
-                f"\nPackage: {name}\nStatus: install ok installed\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: stand-in\n"
-            )
+            status.write(STAND_IN.format(name))
             debian.write(f"var/lib/dpkg/info/{name}.list", "")
 
 
@@ -94,7 +104,8 @@ def booted_debian(base, scratch):
     debian = Debian(Path(root), scratch / "key")
     _dress(debian, (scratch / "key.pub").read_text())
     # systemd-nspawn exits with 133 when the system inside reboots.
-    boot = f"systemd-nspawn -qbD {root} --register=no --keep-unit --resolv-conf=copy-host --console=pipe"
+    boot = f"systemd-nspawn -qbD {root} --register=no --keep-unit --console=pipe"
+    boot += " --resolv-conf=copy-host"
     loop = f"trap : TERM; while {boot}; [ $? = 133 ]; do :; done"
     with (scratch / "console.log").open("w") as log:
         machine = subprocess.Popen(

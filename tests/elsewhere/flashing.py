@@ -15,6 +15,14 @@ from tests.elsewhere.debian import booted_debian, wait_for
 CURRENT = "readlink /opt/edge-emotion/current"
 PROCESS = "systemctl show --value --property=MainPID edge-emotion"
 USER_DATA = "sudo cat /etc/edge-emotion/config.toml /var/lib/edge-emotion/drivers/p01.json"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FAKE_NMCLI = """#!/bin/sh
+case "$*" in
+    *device) echo wifi ;;
+    "connection add"*) echo "$*" > /tmp/nmcli-added ;;
+    *) exit 10 ;;
+esac
+"""
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +142,33 @@ def test_only_a_valid_configuration_is_pushed(pi, flash, tmp_path):
     (tmp_path / "c.toml").write_text("[pins]\nvolume = 0.5\n")
     flash("--config", tmp_path / "c.toml")
     assert "volume = 0.5" in pi("edge-emotion config")
+
+
+def test_trips_are_pulled_while_the_service_writes(pi, command, tmp_path):
+    pi("edge-emotion driver P02")
+    wait_for(lambda: "p02" in pi("sudo grep -ahos p02 /var/lib/edge-emotion/trips/* || true"))
+    status, out, _ = command("pull", *pi.ssh_options, "--to", tmp_path, "pi@127.0.0.1")
+    assert status == 0
+    assert out.count("verified") == int(pi("ls /var/lib/edge-emotion/trips/*.trip | wc -l")) > 1
+    assert command("report", tmp_path, tmp_path / "report.html")[0] == 0
+    assert pi("find /var/lib/edge-emotion -perm /o=rwx -not -name p01.json") == ""
+
+
+def test_a_model_and_a_hotspot_are_pushed(pi, flash, tmp_path):
+    pi.write("usr/local/bin/nmcli", FAKE_NMCLI, 0o755)
+    (tmp_path / "bad.json").write_text("{}")
+    assert "anger.fusion_model" in flash("--model", tmp_path / "bad.json", status=1)
+    output = flash("--model", FIXTURES / "fusion-format-1.json", "--hotspot")
+    assert "http://10.42.0.1:8421/#" in output
+    assert "wifi.mode ap" in pi("cat /tmp/nmcli-added")
+    assert 'fusion_model = "/etc/edge-emotion/fusion-' in pi("edge-emotion config")
+    assert (
+        "403"
+        in pi.run(
+            "python3 -c \"import urllib.request as r; r.urlopen('http://127.0.0.1:8421/api/state')\""
+        ).stdout
+    )
+    pi("sudo edge-emotion config page.enabled=false")
 
 
 def test_rollback(pi, flash):

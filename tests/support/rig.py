@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from edge_emotion.config import Config
 from edge_emotion.demo.scene import Scene
-from edge_emotion.live.service import serve
+from edge_emotion.live.service import Service
 from firmware_bridge.board import Board
 from firmware_bridge.cameras.camera import Capture
 from firmware_bridge.errors import DeviceError
@@ -64,7 +64,6 @@ class Rig:
             Board(folder), lambda _: FakeCamera(self), self._open_bus, lambda *_: self.pins
         )
         self.finished, self.records, self._thread = threading.Event(), deque(), None
-        self._stopping = threading.Event()
 
     def _open_bus(self, number):
         if number != 1:
@@ -72,20 +71,15 @@ class Rig:
         return self.bus
 
     def start(self, driver=None):
-        arguments = (
-            self.config,
-            self.hardware,
-            driver,
-            self._stopping,
-            lambda s: self.records.append(s.record),
-        )
-        self._thread = threading.Thread(target=serve, args=arguments)
+        self._service = Service(self.config, self.hardware, driver)
+        self._service.on_step = lambda step: self.records.append(step.record)
+        self._thread = threading.Thread(target=self._service.serve)
         self._thread.start()
         return self
 
     def stop(self):
-        self._stopping.set()
         if self._thread:
+            self._service.stopping.set()
             self._thread.join()
         self.finished.set()
 

@@ -51,7 +51,7 @@ class Story:
     def __init__(self, rate=30, dropped=0.0, eda=None, eda_rate=16, config=None, profile=None):
         self.decider = make_decider(config or Config(), profile, has_eda=eda is not None)
         self.eda = eda
-        self.records, self.signals = [], []
+        self.ticks, self.records, self.signals = [], [], []
         self.t = 0.0
         self._rate, self._dropped, self._eda_rate = rate, dropped, eda_rate
         self._frames = self._samples = 0
@@ -66,6 +66,7 @@ class Story:
             lost = shown is NO_FRAME or self._random.random() < self._dropped
             commands, press = ("acknowledge",) * press, False
             tick = Tick(t, None if lost else Observation(shown), self._eda_until(t), commands)
+            self.ticks.append(tick)
             self.records.append(self.decider.decide(tick))
             self.signals.append(self._player.signals(self.records[-1]))
         return self

@@ -11,6 +11,7 @@ from edge_emotion.perceive.detection import detect_faces, detector_input, whole_
 from edge_emotion.perceive.geometry import FaceAnchors, Square
 from training.data.fer import read_fer
 from training.data.frames import Frame, read_kmu, read_yawdd, read_zju
+from training.data.own import read_own
 from training.data.splits import Split
 from training.port_detector import port_detector
 from training.teacher import MeshLabel, MeshTeacher
@@ -66,10 +67,18 @@ def labelled_frames(root: Path, cache: Path, split: Split) -> list[LabelledFrame
     path = cache / f"frames-{split}.npz"
     if not path.exists():
         _store(path, _label_frames(frames, cache))
+    return _sure(frames, _load(path))
+
+
+def own_frames(root: Path, cache: Path, split: Split) -> list[LabelledFrame]:
+    """Not cached, since users keep adding to them."""
+    frames = [frame for frame in read_own(root) if frame.split == split]
+    return _sure(frames, _label_frames(frames, cache)) if frames else []
+
+
+def _sure(frames: list[Frame], meshes: list[MeshLabel]) -> list[LabelledFrame]:
     return [
-        LabelledFrame(frame, mesh)
-        for frame, mesh in zip(frames, _load(path), strict=True)
-        if mesh.presence_logit > MIN_PRESENCE_LOGIT
+        f for f in map(LabelledFrame, frames, meshes) if f.mesh.presence_logit > MIN_PRESENCE_LOGIT
     ]
 
 

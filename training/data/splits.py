@@ -18,5 +18,7 @@ HELD_OUT: Final[dict[str, tuple[set[int], set[int]]]] = {
 def split_of(source: str, person: int) -> Split:
     if source == "bioid":
         return "test"  # It names no people, so none of it may be trained on.
+    if source == "own":
+        return "validation" if person % 5 == 4 else "training"
     validation, test = HELD_OUT[source]
     return "test" if person in test else "validation" if person in validation else "training"

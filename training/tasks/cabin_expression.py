@@ -11,7 +11,8 @@ from torch.nn import functional
 from edge_emotion.circumplex import ANGER, EXPRESSION_POINTS, EXPRESSIONS
 from edge_emotion.perceive.geometry import Square, cut
 from training import augment
-from training.data.labelled import LabelledFrame, labelled_frames
+from training.data.labelled import LabelledFrame, labelled_frames, own_frames
+from training.data.splits import SPLITS
 from training.tasks.expression import AFFECT_WEIGHT, BATCH, ExpressionTask
 from training.tasks.losses import any_of_loss
 
@@ -35,7 +36,7 @@ def _face_patches(frames: list[LabelledFrame], input_px: int) -> Tensor:
 
 class CabinFaces:
     def __init__(self, frames: list[LabelledFrame], input_px: int) -> None:
-        posed = [labelled for labelled in frames if labelled.frame.source == "kmu"]
+        posed = [labelled for labelled in frames if labelled.frame.label in EXPRESSIONS]
         calm = [labelled for labelled in frames if labelled.frame.label in CALM_LABELS]
         self.posed, self.calm = _face_patches(posed, input_px), _face_patches(calm, input_px)
         self.labels = torch.tensor([EXPRESSIONS.index(f.frame.label) for f in posed])
@@ -45,9 +46,12 @@ class CabinFaces:
 class CabinExpressionTask(ExpressionTask):
     def __init__(self, data_root: Path, cache: Path, input_px: int) -> None:
         super().__init__(data_root, input_px, rarity_boost=0.05)
-        self.cabin = CabinFaces(labelled_frames(data_root, cache, "training"), input_px)
-        self.cabin_validation = CabinFaces(
-            labelled_frames(data_root, cache, "validation"), input_px
+        self.cabin, self.cabin_validation = (
+            CabinFaces(
+                labelled_frames(data_root, cache, split) + own_frames(data_root, cache, split),
+                input_px,
+            )
+            for split in SPLITS[:2]
         )
 
     def _draw_posed(self) -> tuple[Tensor, Tensor]:

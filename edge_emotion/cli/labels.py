@@ -1,0 +1,16 @@
+"""`edge-emotion labels`."""
+
+import sys
+from argparse import Namespace
+
+from edge_emotion.config import Config
+from edge_emotion.trips.label_files import read_labels, write_labels
+from edge_emotion.trips.trip import Trip
+
+
+def run(arguments: Namespace, config: Config) -> int:
+    with Trip(arguments.trip) as trip:
+        if source := arguments.add or arguments.replace:
+            trip.relabel(read_labels(source, trip.duration_s), replace=bool(arguments.replace))
+        write_labels(trip.labels(), sys.stdout)
+    return 0

@@ -1,0 +1,109 @@
+"""One drive by one driver: the live loop, with its calibration, its trip and its labels."""
+
+import logging
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Final
+
+from msgspec.structs import replace
+
+from calibration.store import CalibrationError, DriverProfile
+from edge_emotion.calibrating import CalibrationKeeper, driver_file
+from edge_emotion.config import Config
+from edge_emotion.drivers import Drivers
+from edge_emotion.errors import InputError
+from edge_emotion.live.runner import Runner, Step
+from edge_emotion.live.session import live_session
+from edge_emotion.monitor import make_decider
+from edge_emotion.narration import Narrator
+from edge_emotion.trips.archive import begin_trip, make_header
+from edge_emotion.trips.labels import Label, checked_label
+from edge_emotion.trips.recorder import Recorder
+from firmware_bridge.hardware import Hardware
+
+# A rating or a complaint is about the time just before it. Other kinds last until changed.
+LOOKS_BACK_S: Final = {
+    "valence": 60.0,
+    "arousal": 60.0,
+    "sleepiness": 300.0,
+    "wrong_alert": 15.0,
+    "missed_alert": 15.0,
+    "note": 0.0,
+}
+log = logging.getLogger(__name__)
+
+
+class Drive:
+    def __init__(self, runner: Runner, recorder: Recorder | None, driver: str | None) -> None:
+        self.runner = runner
+        self.recorder = recorder
+        self.driver = driver
+        self.latest: Step | None = None
+        self.pictured: Step | None = None  # The latest with a frame.
+        self.prompt = ""  # For the person with the live page.
+        self.lasting: dict[str, Label] = {}
+        self.rated_t: dict[str, float] = {}
+        self._narrator = Narrator()
+        self._labelling = threading.Lock()
+
+    def step(self) -> Step:
+        step = self.latest = self.runner.step()
+        if step.frame:
+            self.pictured = step
+        if self.recorder:
+            self.recorder.add(step.tick, step.record, step.frame.image if step.frame else None)
+        for line in self._narrator.news(step.record):
+            log.info("%s", line)
+        return step
+
+    def label(self, kind: str, value: str | None) -> None:
+        """From any thread. None ends a lasting label."""
+        if self.recorder is None:
+            raise InputError("no trip is being recorded, so there is nothing to label")
+        t = self.latest.record.t if self.latest else 0.0
+        with self._labelling:
+            if kind in LOOKS_BACK_S:
+                label = checked_label(
+                    round(max(t - LOOKS_BACK_S[kind], 0.0), 4), t, kind, value or ""
+                )
+                self.recorder.label(label)
+                self.rated_t[kind] = t
+                return
+            begun = None if value is None else checked_label(t, math.inf, kind, value)
+            if ended := self.lasting.pop(kind, None):
+                self.recorder.label(replace(ended, end_s=t))
+            if begun:
+                self.lasting[kind] = begun
+                self.recorder.label(begun)
+
+
+def _open_calibration(config: Config, driver: str | None) -> CalibrationKeeper | None:
+    """A damaged calibration is left as it is, and must not keep the monitor from watching."""
+    file = driver_file(config, driver) if driver else None
+    try:
+        return CalibrationKeeper(file) if file else None
+    except CalibrationError as error:
+        log.error("%s. Watching with population defaults", error)
+        return None
+
+
+@contextmanager
+def driving(config: Config, hardware: Hardware, driver: str | None) -> Iterator[Drive]:
+    keeper = _open_calibration(config, driver)
+    profile = keeper.profile if keeper else DriverProfile()
+    decider = make_decider(config, profile, has_eda=config.eda.adc != "none")
+    with live_session(config, hardware, decider) as runner:
+        chores, recorder = runner.chores, None
+        if keeper:
+            chores.repeated.append(lambda: keeper.save(decider.baseline.learned))
+        if config.storage.record_trips:
+            begin = partial(
+                begin_trip, config, make_header(config, decider, driver, profile, live=True)
+            )
+            recorder = Recorder(begin, Drivers(config).video(driver), lambda: chores.health)
+            chores.repeated.append(recorder.flush)
+            chores.final.append(recorder.close)
+        yield Drive(runner, recorder, driver)

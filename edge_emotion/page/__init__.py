@@ -1,0 +1,1 @@
+"""The live page, for a phone or laptop in the car."""

@@ -1,0 +1,1 @@
+"""Workstation only: reports and tables from stored trips."""

@@ -1,0 +1,1 @@
+"""Workstation only: learns from labelled trips."""

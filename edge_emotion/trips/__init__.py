@@ -1,0 +1,1 @@
+"""One SQLite file for each drive: writing, reading, labelling and fetching them."""

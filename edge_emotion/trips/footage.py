@@ -1,0 +1,42 @@
+"""Which pictures a trip keeps. Each is a JPEG of its own, so a power cut spoils none."""
+
+import math
+from collections import deque
+from typing import Final, Literal
+
+import cv2
+
+from edge_emotion.perceive.geometry import Image
+
+VideoChoice = Literal["none", "alerts", "all"]
+ROUND_ALERT_S: Final = 5.0
+MAX_QUEUED_FRAMES: Final = 60
+JPEG_QUALITY: Final = 80
+
+
+class Footage:
+    def __init__(self, choice: VideoChoice) -> None:
+        self._choice = choice
+        self._queued: deque[tuple[float, Image, bool]] = deque(maxlen=MAX_QUEUED_FRAMES)
+        self._recent: deque[tuple[float, bytes]] = deque()
+        self._keep_until_t = math.inf if choice == "all" else -math.inf
+
+    def add(self, t: float, frame: Image, alerting: bool) -> None:
+        if self._choice != "none":
+            self._queued.append((t, frame, alerting))
+
+    def take(self) -> list[tuple[float, bytes]]:
+        """Encodes what is queued, and returns the pictures to store."""
+        kept: list[tuple[float, bytes]] = []
+        for _ in range(len(self._queued)):
+            t, frame, alerting = self._queued.popleft()
+            jpeg = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
+            self._recent.append((t, jpeg.tobytes()))
+            while self._recent[0][0] < t - ROUND_ALERT_S:
+                self._recent.popleft()
+            if alerting:
+                self._keep_until_t = max(self._keep_until_t, t + ROUND_ALERT_S)
+            if t <= self._keep_until_t:
+                kept += self._recent
+                self._recent.clear()
+        return kept

@@ -1,0 +1,23 @@
+"""Runs the decision layer again over a trip's stored ticks."""
+
+import msgspec
+
+from edge_emotion.config import Config
+from edge_emotion.decide.decider import Decider
+from edge_emotion.decide.learned import FusionModel
+from edge_emotion.monitor import make_decider
+from edge_emotion.trips.trip import Trip
+
+
+def stored_config(trip: Trip) -> Config:
+    return msgspec.convert(trip.header.config, Config)
+
+
+def decider_for(trip: Trip, changed: Config | None = None) -> Decider:
+    """As on the drive, or with the [drowsiness] and [anger] settings of `changed`."""
+    config, header, model = stored_config(trip), trip.header, None
+    if changed:
+        config = msgspec.structs.replace(config, drowsiness=changed.drowsiness, anger=changed.anger)
+    elif header.fusion_model:
+        model = msgspec.convert(header.fusion_model, FusionModel)
+    return make_decider(config, header.calibration, has_eda=header.has_eda, fusion_model=model)

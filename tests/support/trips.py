@@ -1,0 +1,47 @@
+"""Stores a story as a trip, and opens pages in a real browser."""
+
+import shutil
+from contextlib import closing, contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from calibration.store import DriverProfile
+from edge_emotion.config import Config
+from edge_emotion.trips.archive import begin_trip, make_header
+from edge_emotion.trips.labels import checked_label
+from edge_emotion.trips.recorder import Recorder
+
+
+def new_recorder(story, driver="p01", config=None, video="none"):
+    config = config or Config()
+    header = make_header(config, story.decider, driver, DriverProfile(), live=True)
+    return Recorder(lambda: begin_trip(config, header), video)
+
+
+def store(story, driver="p01", labels=(), config=None):
+    with closing(new_recorder(story, driver, config)) as recorder:
+        for index, step in enumerate(zip(story.ticks, story.records, strict=True)):
+            recorder.add(*step)
+            if index % 300 == 0:
+                recorder.flush()
+        for label in labels:
+            recorder.label(checked_label(*label))
+    return recorder.path
+
+
+@contextmanager
+def browser_page(address, width_px=1200):
+    """Fails on any script error, and on any request that leaves the page's own address."""
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
+    problems, origin = [], "/".join(address.split("/")[:3])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": width_px, "height": 900})
+        page.on("pageerror", problems.append)
+        page.on("dialog", problems.append)
+        page.on("request", lambda r: origin in r.url or r.url[:5] == "data:" or problems.append(r))
+        page.goto(address)
+        yield page
+        browser.close()
+    assert problems == []

@@ -1,0 +1,79 @@
+import io
+import sqlite3
+from contextlib import closing, suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edge_emotion.config import Config
+from edge_emotion.errors import InputError
+from edge_emotion.trips import transfer
+from edge_emotion.trips.labels import checked_label
+from edge_emotion.trips.trip import Trip
+from tests.support.story import Story
+from tests.support.trips import new_recorder, store
+
+
+def sent(folder):
+    stream = io.BytesIO()
+    transfer.send(Config().storage.trips, transfer.holdings(folder), stream)
+    return stream.getvalue()
+
+
+def pull(folder, content=None):
+    return [result[1:] for result in transfer.receive(folder, io.BytesIO(content or sent(folder)))]
+
+
+@pytest.fixture
+def trip(monkeypatch):
+    monkeypatch.setattr(transfer, "ROWS_PER_MESSAGE", 1)
+    return store(Story().blinking(40), None, [(0, 5, "note", "from the car")])
+
+
+@settings(max_examples=10)
+@given(st.floats(0.01, 0.99))
+def test_a_broken_transfer_resumes(trip, tmp_path_factory, share):
+    folder = tmp_path_factory.mktemp("copies")
+    whole = sent(folder)
+    with suppress(InputError):
+        pull(folder, whole[: int(share * len(whole))])
+    assert share < 0.5 or len(sent(folder)) < len(whole)
+    assert pull(folder)[0][1]
+    with Trip(trip) as original, Trip(folder / trip.name) as copy:
+        assert list(copy.records()) == list(original.records())
+
+
+def test_a_trip_is_pulled_while_it_is_written(tmp_path):
+    story = Story().blinking(1)
+    with closing(new_recorder(story)) as recorder:
+        for step in zip(story.ticks[:3], story.records, strict=False):
+            recorder.add(*step)
+            recorder.flush()
+            assert pull(tmp_path)[0][1]
+    assert pull(tmp_path) == [(0, True)]
+    with Trip(tmp_path / recorder.path.name) as copy:
+        assert list(copy.records()) == story.records[:3]
+
+
+def test_edits_to_the_copy_survive_the_next_pull(trip, tmp_path):
+    pull(tmp_path)
+    with Trip(tmp_path / trip.name) as copy:
+        copy.assign("p09")
+        copy.relabel([checked_label(1, 2, "emotion", "bored")], replace=True)
+    assert pull(tmp_path) == [(0, True)]
+    with Trip(tmp_path / trip.name) as copy:
+        assert (copy.header.driver, [label.value for label in copy.labels()]) == ("p09", ["bored"])
+
+
+def test_a_changed_copy_fails_verification(trip, tmp_path):
+    pull(tmp_path)
+    with closing(sqlite3.connect(tmp_path / trip.name)) as database, database:
+        database.execute("UPDATE chunks SET last_t = 0 WHERE id = 2")
+    assert pull(tmp_path) == [(0, False)]
+
+
+def test_a_board_cannot_name_a_file_outside_the_folder(trip, tmp_path):
+    escaping = "../" + trip.name[3:]
+    with pytest.raises(InputError, match="is not a trip's name"):
+        pull(tmp_path, sent(tmp_path).replace(trip.name.encode(), escaping.encode()))
