@@ -20,6 +20,7 @@ test-training: .venv-training/installed
 
 benchmark: .venv/installed .venv-peers/installed
 	.venv/bin/python -m benchmarks.compare
+	.venv/bin/python -m benchmarks.commands
 
 soak: .venv/installed
 	.venv/bin/python -m benchmarks.soak

@@ -35,7 +35,11 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o640) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
-    partial.replace(path)
+    rename_durably(partial, path)
+
+
+def rename_durably(draft: Path, path: Path) -> None:
+    draft.replace(path)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)

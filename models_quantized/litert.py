@@ -5,7 +5,7 @@ from models_quantized.engine import Floats
 try:
     from ai_edge_litert.interpreter import Interpreter
 except ImportError:  # Its slower predecessor is all that some boards have.
-    from tflite_runtime.interpreter import Interpreter  # type: ignore[no-redef]
+    from tflite_runtime.interpreter import Interpreter
 
 
 class LiteRtNetwork:

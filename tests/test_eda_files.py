@@ -54,7 +54,9 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, text):
         ("t_s,eda_us\n0,0,5,1\n", "more cells than the header"),
         ("t_s,eda_us\n0,5\n250,5\n500,5\n", "use t_ms"),
         ("t_s,eda_us\n0,5\n1e7,5\n", "48 hours"),
-        ("t_s,eda_us\nnan,5\n", "line 2"),
+        ("t_s,eda_us\nnan,5\n", "line 2: 'nan'"),
+        ("t_s,eda_us\n#N/A,5\n1,5\n", "line 2: '#N/A'"),
+        ("t_s,eda_us\n0,\n1,\n", "no samples"),
         ("t_s,eda_us\n0,200000\n", "check the unit"),
     ],
 )
@@ -64,7 +66,8 @@ def test_an_unclear_file_names_the_cause(tmp_path, text, cause):
 
 
 def test_a_missing_value_is_unknown(tmp_path):
-    assert all(map(math.isnan, read_text(tmp_path, "t_s,eda_us\n0,\n1,NA\n2\n").eda_us))
+    values = read_text(tmp_path, "t_s,eda_us\n0,\n1,NA\n2\n3,5\n").eda_us
+    assert list(map(math.isnan, values)) == [True, True, True, False]
 
 
 @given(st.sampled_from(list(SAME_SAMPLES.values())), st.integers(0, 200), st.text(max_size=6))

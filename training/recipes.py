@@ -52,7 +52,7 @@ def _face_recipes(
 
 RECIPES = {
     "landmarks": Recipe(LandmarkNetwork, LandmarkTask, Schedule(10000, checkpoint_steps=1000)),
-    "eyes": Recipe(EyeNetwork, EyeTask, Schedule(5000, checkpoint_steps=1000)),
+    "eyes": Recipe(EyeNetwork, EyeTask, Schedule(8000, rate=0.7, checkpoint_steps=2000)),
     **_face_recipes("ghost_vgg", partial(GhostVgg, ghost_vgg.EDGE), 48, Schedule(9000)),
     **_face_recipes(
         "se_resnext", partial(SeResNext, se_resnext.EDGE), 48, Schedule(6500, rate=0.5)

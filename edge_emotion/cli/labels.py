@@ -1,5 +1,6 @@
 """`edge-emotion labels`."""
 
+import codecs
 import sys
 from argparse import Namespace
 
@@ -12,5 +13,5 @@ def run(arguments: Namespace, config: Config) -> int:
     with Trip(arguments.trip) as trip:
         if source := arguments.add or arguments.replace:
             trip.relabel(read_labels(source, trip.duration_s), replace=bool(arguments.replace))
-        write_labels(trip.labels(), sys.stdout)
+        write_labels(trip.labels(), codecs.getwriter("utf-8")(sys.stdout.buffer))
     return 0

@@ -76,7 +76,7 @@ def trip_writer(
     if path is None:
         yield lambda tick, record: None
         return
-    if path.exists():
+    if path.exists() and (not path.is_file() or path.stat().st_size):
         raise InputError(f"{path} exists, and may hold labels; delete it or name another file")
     _require_folder(path)
     trip_format.create(path, header)

@@ -90,10 +90,20 @@ def _open_calibration(config: Config, driver: str | None) -> CalibrationKeeper |
         return None
 
 
+def _with_usable_fusion(config: Config) -> Config:
+    try:
+        make_decider(config, has_eda=False)
+    except InputError as error:
+        log.error("%s. Watching with the default fusion", error)
+        return replace(config, anger=replace(config.anger, fusion_model=""))
+    return config
+
+
 @contextmanager
 def driving(config: Config, hardware: Hardware, driver: str | None) -> Iterator[Drive]:
     keeper = _open_calibration(config, driver)
     profile = keeper.profile if keeper else DriverProfile()
+    config = _with_usable_fusion(config)
     decider = make_decider(config, profile, has_eda=config.eda.adc != "none")
     with live_session(config, hardware, decider) as runner:
         chores, recorder = runner.chores, None

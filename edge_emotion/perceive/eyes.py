@@ -37,6 +37,7 @@ class EyeReader:
             if in_frame and unseen < opened + closed:
                 starts, ends = FAR_EYE_FADES
                 weight = min(max((ends - side * turn) / (ends - starts), 0.0), 1.0)
-                weighted += weight * closed / (opened + closed)
+                weighted += weight * math.log(closed / (opened + closed))
                 total += weight
-        return weighted / total if total >= 0.5 else None
+        # A geometric mean, so that one eye behind glare cannot pass for sleep.
+        return math.exp(weighted / total) if total >= 0.5 else None

@@ -66,8 +66,9 @@ class Square(NamedTuple):
     def to_frame(self, offsets: Points) -> Points:
         """Frame positions of offsets from the centre that are given in sides."""
         cos, sin = self.across.real, self.across.imag
-        turned: Points = offsets @ np.array(((cos, sin), (-sin, cos)))
-        return turned + np.array((self.centre.real, self.centre.imag))
+        points: Points = offsets @ np.array(((cos, sin), (-sin, cos)))
+        points += self.centre.real, self.centre.imag
+        return points
 
     def from_frame(self, points: Points) -> Points:
         return Square(-self.centre / self.across, 1 / self.across).to_frame(points)

@@ -60,7 +60,7 @@ def _collect(rows: Iterator[tuple[int, float, float]], offset_s: float) -> EdaRe
 
 def _check_plausible(recording: EdaRecording) -> None:
     t_s, eda_us = recording
-    if not t_s:
+    if all(map(math.isnan, eda_us)):
         raise InputError("it holds no samples")
     if len(t_s) > 2 and min(map(float.__sub__, t_s[1:], t_s)) > MAX_GAP_S:
         raise InputError(

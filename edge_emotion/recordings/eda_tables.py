@@ -97,14 +97,15 @@ def read_table(head: list[str], lines: Iterable[str]) -> Rows:
     try:
         for cells in rows:
             line = header.line + rows.line_num
-            if not any(map(str.strip, cells)) or cells[0].startswith("#"):
+            if not any(map(str.strip, cells)) or cells[0].startswith("# "):
                 continue
             if any(map(str.strip, cells[header.width :])):
                 raise InputError(f"line {line} has more cells than the header; are commas decimal?")
             cells += [""] * (header.width - len(cells))
             time_text, eda_text = cells[header.time_column], cells[header.eda_column].strip()
             try:
-                t_s = to_seconds(time_text)
+                if not math.isfinite(t_s := to_seconds(time_text)):
+                    raise ValueError(time_text)
                 value = math.nan if eda_text.lower() in _MISSING else number(eda_text)
             except ValueError:
                 raise InputError(_complaint(line, header, time_text, eda_text)) from None

@@ -15,6 +15,7 @@ from calibration.store import DriverProfile, write_atomically
 from edge_emotion.config import Config
 from edge_emotion.decide.decider import Decider
 from edge_emotion.decide.fitted import FITTED_PATH
+from edge_emotion.errors import InputError
 from edge_emotion.trips import format as trip_format
 from edge_emotion.trips.format import SUFFIX, Header
 from edge_emotion.trips.recorder import require_room
@@ -67,6 +68,8 @@ def begin_trip(config: Config, header: Header) -> Path:
     folder, counter = config.storage.trips, config.storage.trips / "sequence"
     folder.mkdir(mode=0o770, parents=True, exist_ok=True)
     earlier = own_trips(folder)
+    for path in earlier:
+        _fold_in_log(path)
     numbers = [int(path.name.split("-")[-2]) for path in earlier]
     with suppress(OSError, ValueError):
         numbers.append(int(counter.read_text()))
@@ -78,6 +81,13 @@ def begin_trip(config: Config, header: Header) -> Path:
     path = folder / f"{header.device}-{sequence:06d}-{secrets.token_hex(2)}{SUFFIX}"
     trip_format.create(path, msgspec.structs.replace(header, sequence=sequence))
     return path
+
+
+def _fold_in_log(path: Path) -> None:
+    """After a power cut a trip's end is in its -wal file, until it is opened and closed again."""
+    if path.with_name(f"{path.name}-wal").exists():
+        with suppress(InputError):
+            trip_format.connect(path).close()
 
 
 def _apply_retention(oldest_first: list[Path], limit_bytes: float) -> None:

@@ -1,6 +1,5 @@
 """The trip file, format 1. docs/trips.md describes it; every later release must open it."""
 
-import os
 import sqlite3
 import zlib
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from typing import Any, Final
 
 import msgspec
 
-from calibration.store import DriverProfile
+from calibration.store import DriverProfile, rename_durably
 from edge_emotion.errors import InputError
 
 FORMAT_VERSION: Final = 1
@@ -64,12 +63,7 @@ def create(path: Path, header: Header) -> None:
                 "INSERT INTO header VALUES (?)", [msgspec.json.encode(header).decode()]
             )
     draft.chmod(0o660)
-    draft.rename(path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    rename_durably(draft, path)
 
 
 def connect(path: Path) -> sqlite3.Connection:

@@ -6,12 +6,15 @@ import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Final
+from typing import TYPE_CHECKING, Final
 
 from edge_emotion.errors import InputError
 from edge_emotion.recordings.eda_tables import HEADER_LINES, number
 from edge_emotion.recordings.pictures import require_content
 from edge_emotion.trips.labels import Label, checked_label
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
 COLUMNS: Final = ["start_s", "end_s", "kind", "value"]
 MAX_BYTES: Final = 20_000_000
@@ -23,7 +26,7 @@ def as_text_cell(text: str) -> str:
     return f"'{text}" if _LOOKS_LIKE_FORMULA.match(text) else text
 
 
-def write_labels(labels: Iterable[Label], file: IO[str]) -> None:
+def write_labels(labels: Iterable[Label], file: "SupportsWrite[str]") -> None:
     table = csv.writer(file)
     table.writerow(COLUMNS)
     for label in labels:

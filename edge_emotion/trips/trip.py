@@ -30,7 +30,7 @@ def store_labels(database: sqlite3.Connection, labels: Iterable[Label]) -> None:
 
 def trip_paths(paths: Iterable[Path]) -> list[Path]:
     """Folders stand for the trips in them. A trip named twice counts once."""
-    found = {}
+    found: dict[Path, Path] = {}
     for path in paths:
         inside = sorted(path.glob(f"*{SUFFIX}")) if path.is_dir() else [path]
         if not inside:

@@ -12,7 +12,7 @@ from tests.support.media import with_noise, write_video
 
 
 def test_aarch64_gives_the_same_alerts_on_a_real_clip(data, command, tmp_path):
-    frames = [frame for _, frame in read_frames(data / "eyes/zju/000002M_FBN.mp4")]
+    frames = [frame for _, frame in read_frames(data / "eyes/zju/000007M_FNN.mp4")]
     original = write_video(tmp_path / "original.avi", frames, rate=30)
     closures = [
         json.loads(line)["eyes_closed"]

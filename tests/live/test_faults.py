@@ -9,6 +9,7 @@ import time
 from argparse import Namespace
 
 import pytest
+from msgspec.structs import replace
 
 from edge_emotion.calibrating import driver_file
 from edge_emotion.cli import run
@@ -95,6 +96,12 @@ def test_a_damaged_calibration_is_kept_and_does_not_stop_the_watch(rig, caplog):
     rig.start("P01").assert_microsleep_sounds()
     assert path.read_text() == "{broken"
     assert "p01.json cannot be read" in caplog.text
+
+
+def test_a_missing_fusion_model_does_not_stop_the_watch(rig, caplog):
+    rig.config = replace(rig.config, anger=replace(rig.config.anger, fusion_model="gone.json"))
+    rig.start().assert_microsleep_sounds()
+    assert "Watching with the default fusion" in caplog.text
 
 
 def test_the_clock_jumps(rig, monkeypatch):

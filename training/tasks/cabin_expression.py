@@ -72,8 +72,8 @@ class CabinExpressionTask(ExpressionTask):
         calm = self.cabin.calm[torch.multinomial(self.cabin.calm_weights, CALM_BATCH)]
         warps = JITTER.draw(POSED_BATCH + CALM_BATCH, 1 / CONTEXT)
         cabin = augment.warp(torch.cat([posed, calm]), warps, self.input_px)
-        logits, affect = network(self.roughen(torch.cat([photographs, cabin])))
-        logits, affect = logits.split(sizes), affect.split(sizes)
+        outputs = network(self.roughen(torch.cat([photographs, cabin])))
+        logits, affect = (torch.split(output, sizes) for output in outputs)
         points = 0.8 * torch.tensor(list(EXPRESSION_POINTS.values()))[labels]
         cabin_loss: Tensor = (
             functional.cross_entropy(logits[1], labels, label_smoothing=0.1)

@@ -20,6 +20,7 @@ from training.tasks.losses import any_of_loss
 CONTEXT = 1.5
 PATCH_PX = round(INPUT_PX * CONTEXT)
 JITTER = augment.Jitter(roll_deg=8, zoom=0.12, shift=0.06, stretch=0.08)
+REFLECTION_JITTER = augment.Jitter(roll_deg=90, zoom=0.3, shift=0.1, stretch=0.2)
 MAX_FACING_FOR_FAR_EYE = 0.25
 # Where no eye is, in face-crop sides from the face's centre: cheeks, forehead, hair, cabin.
 EYELESS_PLACES = (-0.25 + 0.17j, 0.25 + 0.17j, -0.5j, 0.25 - 0.55j, -0.7, 0.7, 0.8j, -0.6 - 0.6j)
@@ -85,6 +86,16 @@ def _behind_sunglasses(eyes: Tensor) -> Tensor:
     return eyes.lerp(lens.clamp(0, 1), augment.ellipse(eyes, *centre, *radii))
 
 
+def _behind_reflections(eyes: Tensor, scenery: Tensor) -> Tensor:
+    """Add what a lens reflects: part of some other picture."""
+    count = len(eyes)
+    others = augment.as_pictures(scenery[torch.randint(len(scenery), (count,))])
+    others = augment.standardise(augment.warp(others, REFLECTION_JITTER.draw(count, 0.6), INPUT_PX))
+    strength = eyes.std((2, 3), keepdim=True) * augment.uniform(count, 0.2, 1.0)
+    lens = augment.random_blob(eyes, 0.45, 0.6, 1.3)
+    return (eyes + lens * strength * (others + 1).clamp(0, 3)).clamp(0, 1)
+
+
 def _from_afar(eyes: Tensor) -> Tensor:
     """Give some eyes the few pixels that a small face leaves them."""
     coarse = functional.interpolate(eyes, int(torch.randint(12, 22, ())), mode="area")
@@ -101,16 +112,17 @@ class EyeTask:
             chosen = (f for f in frames if f.frame.source == source)
             return _visible_eyes(f for f in chosen if label in (None, f.frame.label))
 
+        self.scenery = _eyeless(frames[::2])
         self.pools = [
-            EyePool(torch.from_numpy(mrl.images[~mrl.closed]), ("open",), 28),
-            EyePool(torch.from_numpy(mrl.images[mrl.closed]), ("closed",), 34),
+            EyePool(torch.from_numpy(mrl.images[~mrl.closed]), ("open",), 34),
+            EyePool(torch.from_numpy(mrl.images[mrl.closed]), ("closed",), 44),
             EyePool(eyes_of("zju", "open"), ("open",), 12),
-            EyePool(eyes_of("zju", "closed"), ("closed",), 20),
+            EyePool(eyes_of("zju", "closed"), ("closed",), 16),
             EyePool(eyes_of("kmu"), ("open",), 7),  # Squints of anger and laughter are not sleep.
             EyePool(eyes_of("yawdd", "calm"), ("open",), 3),
             EyePool(eyes_of("yawdd", "calm"), ("open", "unseen"), 4),  # Some wear sunglasses.
             EyePool(_photographed_eyes(data_root, cache), ("open",), 4),
-            EyePool(_eyeless(frames[::2]), ("unseen",), 8),
+            EyePool(self.scenery, ("unseen",), 8),
         ]
         self.validation_mrl = read_mrl(data_root, "validation")
         validation = labelled_frames(data_root, cache, "validation")
@@ -123,7 +135,8 @@ class EyeTask:
         eyes, allowed = map(torch.cat, zip(*(pool.draw() for pool in self.pools), strict=True))
         shaded = _behind_sunglasses(eyes[torch.randint(len(eyes), (8,))])
         unseen = torch.tensor([state == "unseen" for state in EYE_STATES]).expand(len(shaded), -1)
-        pictures = _from_afar(augment.mirror(torch.cat([eyes, shaded])))
+        pictures = _behind_reflections(torch.cat([eyes, shaded]), self.scenery)
+        pictures = _from_afar(augment.mirror(pictures))
         (logits,) = network(augment.standardise(augment.degrade(pictures, 0.35)))
         return any_of_loss(logits, torch.cat([allowed, unseen]))
 
