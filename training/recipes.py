@@ -18,6 +18,7 @@ from training.networks.ghost_vgg import GhostVgg
 from training.networks.landmarks import LandmarkNetwork
 from training.networks.se_resnext import SeResNext
 from training.port_detector import equalise, port_detector
+from training.probabilities import calibrate_probabilities
 from training.tasks.cabin_expression import CabinExpressionTask
 from training.tasks.expression import ExpressionTask
 from training.tasks.eyes import EyeTask
@@ -32,6 +33,7 @@ class Recipe:
     task: Callable[[Path, Path], Task]  # From the data folder and the cache folder.
     schedule: Schedule
     after: str | None = None  # The recipe whose weights this one starts from.
+    finish: Callable[[nn.Module, Path], None] | None = None  # Given the data folder.
 
 
 def _face_recipes(
@@ -46,13 +48,14 @@ def _face_recipes(
             partial(CabinExpressionTask, input_px=input_px),
             Schedule(1500, rate=0.25, seed=1),
             after=f"{name}_photographs",
+            finish=partial(calibrate_probabilities, input_px=input_px),
         ),
     }
 
 
 RECIPES = {
     "landmarks": Recipe(LandmarkNetwork, LandmarkTask, Schedule(10000, checkpoint_steps=1000)),
-    "eyes": Recipe(EyeNetwork, EyeTask, Schedule(8000, rate=0.7, checkpoint_steps=2000)),
+    "eyes": Recipe(EyeNetwork, EyeTask, Schedule(6000, rate=0.7, checkpoint_steps=2000)),
     **_face_recipes("ghost_vgg", partial(GhostVgg, ghost_vgg.EDGE), 48, Schedule(9000)),
     **_face_recipes(
         "se_resnext", partial(SeResNext, se_resnext.EDGE), 48, Schedule(6500, rate=0.5)
@@ -88,4 +91,7 @@ def run_recipe(
     if start:
         network.load_state_dict(load_file(start))
     train(network, recipe.task(data_root, cache), schedule or recipe.schedule, run)
+    if recipe.finish:
+        recipe.finish(network, data_root)
+        save_weights(network, run / "weights.safetensors")
     return run / "weights.safetensors"

@@ -13,6 +13,7 @@ CROP_PX: Final = 32
 SMALLEST_EYE_PX: Final = 10.0
 # As the head turns through these values of `facing`, the far eye goes behind the nose.
 FAR_EYE_FADES: Final = (0.2, 0.4)
+UNSEEN_ODDS: Final = 4.0  # Sunglasses read far above this, and passing glare below.
 PROFILE_FACING: Final = 0.75
 
 
@@ -34,7 +35,7 @@ class EyeReader:
         for side, (centre, _), logits in zip((-1, 1), squares, rows, strict=True):
             opened, closed, unseen = map(math.exp, logits)
             in_frame = 0 <= centre.real < width_px and 0 <= centre.imag < height_px
-            if in_frame and unseen < opened + closed:
+            if in_frame and unseen < UNSEEN_ODDS * (opened + closed):
                 starts, ends = FAR_EYE_FADES
                 weight = min(max((ends - side * turn) / (ends - starts), 0.0), 1.0)
                 weighted += weight * math.log(closed / (opened + closed))

@@ -67,3 +67,9 @@ def read_zju(root: Path) -> Iterator[Frame]:
             label = "closed" if closed else "open" if row.blink_id < 0 else "blinking"
             name = f"{clip.file}#{row.frame}"
             yield Frame(images[row.frame], "zju", clip.subject, label, name, glasses)
+
+
+def yawdd_eye_states() -> dict[str, str]:
+    """Open, closed, sunglasses or unclear, by file. Model-labelled, and for no test person."""
+    table = pd.read_csv(Path(__file__).with_name("yawdd_eyes_model_labelled.csv"))
+    return dict(zip(table.file, table.eyes, strict=True))

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from edge_emotion.circumplex import ANGER, EXPRESSIONS
 from training import augment
-from training.data.fer import read_fer
+from training.data.fer import FerFaces, read_fer
 
 BATCH = 128
 JITTER = augment.Jitter(roll_deg=8, zoom=0.08, shift=0.04)
@@ -50,11 +50,16 @@ class ExpressionTask:
         logits, affect = network(self.roughen(pictures))
         return self.photograph_loss(logits, affect, rows)
 
-    def validate(self, network: nn.Module) -> dict[str, float]:
-        pictures = augment.as_pictures(torch.from_numpy(self.validation.images))
-        pictures = functional.interpolate(pictures, self.input_px, mode="bilinear")
+    @staticmethod
+    def read(network: nn.Module, faces: FerFaces, input_px: int) -> tuple[Tensor, Tensor]:
+        pictures = augment.as_pictures(torch.from_numpy(faces.images))
+        pictures = functional.interpolate(pictures, input_px, mode="bilinear")
         outputs = [network(batch) for batch in torch.split(augment.standardise(pictures), BATCH)]
         logits, affect = (torch.cat(parts) for parts in zip(*outputs, strict=True))
+        return logits, affect
+
+    def validate(self, network: nn.Module) -> dict[str, float]:
+        logits, affect = self.read(network, self.validation, self.input_px)
         said, label = logits.argmax(1).numpy(), self.validation.label
         anger_hits = ((said == ANGER) & (label == ANGER)).sum()
         return {

@@ -12,6 +12,7 @@ from torch.nn import functional
 from edge_emotion.perceive.geometry import FaceAnchors, Image, Square, cut
 from training import augment
 from training.data.fer import read_fer
+from training.data.frames import yawdd_eye_states
 from training.data.labelled import LabelledFrame, fer_meshes, labelled_frames
 from training.data.mrl import read_mrl
 from training.networks.eyes import EYE_STATES, INPUT_PX
@@ -21,6 +22,7 @@ CONTEXT = 1.5
 PATCH_PX = round(INPUT_PX * CONTEXT)
 JITTER = augment.Jitter(roll_deg=8, zoom=0.12, shift=0.06, stretch=0.08)
 REFLECTION_JITTER = augment.Jitter(roll_deg=90, zoom=0.3, shift=0.1, stretch=0.2)
+VALIDATED = (("zju", "open"), ("zju", "closed"), ("yawdd", "open"), ("kmu", "anger"))
 MAX_FACING_FOR_FAR_EYE = 0.25
 # Where no eye is, in face-crop sides from the face's centre: cheeks, forehead, hair, cabin.
 EYELESS_PLACES = (-0.25 + 0.17j, 0.25 + 0.17j, -0.5j, 0.25 - 0.55j, -0.7, 0.7, 0.8j, -0.6 - 0.6j)
@@ -108,32 +110,37 @@ class EyeTask:
         frames = labelled_frames(data_root, cache, "training")
         mrl = read_mrl(data_root, "training")
 
-        def eyes_of(source: str, label: str | None = None) -> Tensor:
-            chosen = (f for f in frames if f.frame.source == source)
-            return _visible_eyes(f for f in chosen if label in (None, f.frame.label))
+        states = yawdd_eye_states()
+
+        def eyes_of(among: list[LabelledFrame], source: str, label: str | None = None) -> Tensor:
+            chosen = [f for f in among if f.frame.source == source]
+            labels = [states.get(f.frame.name, f.frame.label) for f in chosen]
+            return _visible_eyes(f for f, own in zip(chosen, labels, strict=True) if label in (None, own))
 
         self.scenery = _eyeless(frames[::2])
         self.pools = [
             EyePool(torch.from_numpy(mrl.images[~mrl.closed]), ("open",), 34),
             EyePool(torch.from_numpy(mrl.images[mrl.closed]), ("closed",), 44),
-            EyePool(eyes_of("zju", "open"), ("open",), 12),
-            EyePool(eyes_of("zju", "closed"), ("closed",), 16),
-            EyePool(eyes_of("kmu"), ("open",), 7),  # Squints of anger and laughter are not sleep.
-            EyePool(eyes_of("yawdd", "calm"), ("open",), 3),
-            EyePool(eyes_of("yawdd", "calm"), ("open", "unseen"), 4),  # Some wear sunglasses.
+            EyePool(eyes_of(frames, "zju", "open"), ("open",), 12),
+            EyePool(eyes_of(frames, "zju", "closed"), ("closed",), 16),
+            # Squints of anger and laughter are not sleep.
+            EyePool(eyes_of(frames, "kmu"), ("open",), 7),
+            EyePool(eyes_of(frames, "yawdd", "open"), ("open",), 9),
+            EyePool(eyes_of(frames, "yawdd", "closed"), ("closed",), 4),
+            EyePool(eyes_of(frames, "yawdd", "sunglasses"), ("unseen",), 6),
             EyePool(_photographed_eyes(data_root, cache), ("open",), 4),
             EyePool(self.scenery, ("unseen",), 8),
         ]
         self.validation_mrl = read_mrl(data_root, "validation")
         validation = labelled_frames(data_root, cache, "validation")
         self.validation_eyes = {
-            label: _visible_eyes(f for f in validation if f.frame.label == label)
-            for label in ("open", "closed", "calm", "anger")
+            f"{source}_{label}": eyes_of(validation, source, label)
+            for source, label in VALIDATED
         }
 
     def loss(self, network: nn.Module) -> Tensor:
         eyes, allowed = map(torch.cat, zip(*(pool.draw() for pool in self.pools), strict=True))
-        shaded = _behind_sunglasses(eyes[torch.randint(len(eyes), (8,))])
+        shaded = _behind_sunglasses(eyes[torch.randint(len(eyes), (6,))])
         unseen = torch.tensor([state == "unseen" for state in EYE_STATES]).expand(len(shaded), -1)
         pictures = _behind_reflections(torch.cat([eyes, shaded]), self.scenery)
         pictures = _from_afar(augment.mirror(pictures))

@@ -19,6 +19,7 @@ from edge_emotion.decide.settings import DrowsinessSettings
 from edge_emotion.decide.timing import RecentTotal
 from edge_emotion.messages import Face
 
+BLINK_PEAK: Final = 0.7
 SLOW_BLINK_S: Final = 0.5
 PERCLOS_WINDOW_S: Final = 60.0
 PERCLOS_LEAST_SEEN_S: Final = 40.0  # Over less, one closure would pass for a trend.
@@ -124,6 +125,8 @@ class DrowsinessSigns:
     def _count_blink(self, closure: Closure) -> list[str]:
         """At the first open frame, though a long closure is only ended by several."""
         closure.may_be_blink = False
+        if closure.peak < BLINK_PEAK:
+            return []
         if closure.excused_s > ORDINARY_BLINK_S or closure.asleep_s >= self._settings.microsleep_s:
             return []
         measures = self.blinks.add(closure, self._watched_s, self._baseline.levels)
