@@ -39,16 +39,24 @@ class Recipe:
 def _face_recipes(
     name: str, network: Callable[[], nn.Module], input_px: int, schedule: Schedule
 ) -> dict[str, Recipe]:
+    calibrate = partial(calibrate_probabilities, input_px=input_px)
     return {
         f"{name}_photographs": Recipe(
             network, lambda data, _: ExpressionTask(data, input_px), schedule
         ),
-        name: Recipe(
+        f"{name}_cabin": Recipe(
             network,
             partial(CabinExpressionTask, input_px=input_px),
             Schedule(1500, rate=0.25, seed=1),
             after=f"{name}_photographs",
-            finish=partial(calibrate_probabilities, input_px=input_px),
+            finish=calibrate,
+        ),
+        name: Recipe(
+            network,
+            partial(CabinExpressionTask, input_px=input_px, frown_boost=5.0),
+            Schedule(600, rate=0.15, checkpoint_steps=600, seed=2),
+            after=f"{name}_cabin",
+            finish=calibrate,
         ),
     }
 

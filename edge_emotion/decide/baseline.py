@@ -77,7 +77,8 @@ class Baseline:
         """The expression, with what this driver's resting face shows counted as neutral."""
         shares = [shown.probabilities[0] + 1e-6]
         for name, probability in zip(EXPRESSIONS[1:], shown.probabilities[1:], strict=True):
-            resting = min(self.centre(name, otherwise=0.0), 0.95)
+            level = self.levels.get(name)
+            resting = min(level.centre + level.spread, 0.95) if level else 0.0
             shares.append(max(probability - resting, 0.0) / (1 - resting))
             shares[0] += probability - shares[-1]
         valence, arousal = (

@@ -28,7 +28,7 @@ class DrowsinessSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True
 
 class AngerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     enabled: bool = True
-    angry_face: Share = 0.35
+    angry_face: Share = 0.2
     face_s: Seconds = 3.0
     face_without_eda_s: Seconds = 30.0
     eda_arousal: Share = 0.75

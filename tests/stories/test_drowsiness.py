@@ -24,6 +24,15 @@ def test_narrow_eyes_are_learned_as_open_and_still_alarm_when_shut(drive):
     assert story.then(1.5, SHUT).now.alerts.drowsiness == 2
 
 
+def test_heavy_lids_between_blinks_are_not_sleep_but_lids_that_ease_in_sleep_are(drive):
+    tight, heavy = replace(CALM, eyes_closed=0.998), replace(CALM, eyes_closed=0.85)
+    story = (
+        drive().then(2, CALM).then(0.3, tight).then(0.4, heavy).then(0.3, tight).then(0.4, heavy)
+    )
+    assert story.then(5, CALM).worst("drowsiness") == 0
+    assert story.then(0.5, tight).then(1.7, heavy).now.alerts.drowsiness == 2
+
+
 def test_glances_at_the_dials_and_the_mirrors_are_not_drowsiness(drive):
     story = drive().blinking(40)
     for _ in range(6):

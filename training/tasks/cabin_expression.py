@@ -9,12 +9,19 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from edge_emotion.circumplex import ANGER, EXPRESSION_POINTS, EXPRESSIONS
-from edge_emotion.perceive.geometry import Square, cut
+from edge_emotion.perceive.geometry import UPPER_LIP, Square, cut
 from training import augment
-from training.data.labelled import LabelledFrame, labelled_frames, own_frames
+from training.data.labelled import (
+    FER_SQUARE,
+    LabelledFrame,
+    fer_meshes,
+    labelled_frames,
+    own_frames,
+)
 from training.data.splits import SPLITS
 from training.tasks.expression import AFFECT_WEIGHT, BATCH, ExpressionTask
 from training.tasks.losses import any_of_loss
+from training.teacher import MeshLabel
 
 CONTEXT = 1.5
 POSED_BATCH, CALM_BATCH = 14, 8
@@ -34,6 +41,11 @@ def _face_patches(frames: list[LabelledFrame], input_px: int) -> Tensor:
     return augment.as_pictures(torch.from_numpy(np.stack(patches)))
 
 
+def _lips_meet(mesh: MeshLabel) -> bool:
+    gap_px = np.linalg.norm(mesh.points[UPPER_LIP] - mesh.points[UPPER_LIP + 1])
+    return bool(gap_px < 0.03 * FER_SQUARE.side_px)
+
+
 class CabinFaces:
     def __init__(self, frames: list[LabelledFrame], input_px: int) -> None:
         posed = [labelled for labelled in frames if labelled.frame.label in EXPRESSIONS]
@@ -44,8 +56,15 @@ class CabinFaces:
 
 
 class CabinExpressionTask(ExpressionTask):
-    def __init__(self, data_root: Path, cache: Path, input_px: int) -> None:
+    def __init__(
+        self, data_root: Path, cache: Path, input_px: int, frown_boost: float = 0.0
+    ) -> None:
+        """`frown_boost` draws FER's angry faces with closed mouths that much more often."""
         super().__init__(data_root, input_px, rarity_boost=0.05)
+        closed = torch.tensor(
+            [_lips_meet(mesh) for mesh in fer_meshes(data_root, cache, "training")]
+        )
+        self.draw_weights *= 1 + frown_boost * closed * self.targets[:, ANGER]
         self.cabin, self.cabin_validation = (
             CabinFaces(
                 labelled_frames(data_root, cache, split) + own_frames(data_root, cache, split),

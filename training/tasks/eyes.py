@@ -23,6 +23,7 @@ PATCH_PX = round(INPUT_PX * CONTEXT)
 JITTER = augment.Jitter(roll_deg=8, zoom=0.12, shift=0.06, stretch=0.08)
 REFLECTION_JITTER = augment.Jitter(roll_deg=90, zoom=0.3, shift=0.1, stretch=0.2)
 VALIDATED = (("zju", "open"), ("zju", "closed"), ("yawdd", "open"), ("kmu", "anger"))
+NARROWEST = 1.7
 MAX_FACING_FOR_FAR_EYE = 0.25
 # Where no eye is, in face-crop sides from the face's centre: cheeks, forehead, hair, cabin.
 EYELESS_PLACES = (-0.25 + 0.17j, 0.25 + 0.17j, -0.5j, 0.25 - 0.55j, -0.7, 0.7, 0.8j, -0.6 - 0.6j)
@@ -38,6 +39,9 @@ class EyePool:
         rows = torch.randint(len(self.pixels), (self.per_batch,))
         span = 0.97 * INPUT_PX / self.pixels.shape[-1]
         warps = JITTER.draw(self.per_batch, span)
+        # Squashing makes narrow eyes, which are as open as any.
+        narrowing = augment.uniform(self.per_batch, 2 - NARROWEST, NARROWEST).clamp(min=1)
+        warps[:, :, 1] *= narrowing[:, 0, 0]
         allowed = torch.tensor([state in self.states for state in EYE_STATES])
         pictures = augment.warp(augment.as_pictures(self.pixels[rows]), warps, INPUT_PX)
         return pictures, allowed.expand(self.per_batch, -1)
@@ -115,13 +119,15 @@ class EyeTask:
         def eyes_of(among: list[LabelledFrame], source: str, label: str | None = None) -> Tensor:
             chosen = [f for f in among if f.frame.source == source]
             labels = [states.get(f.frame.name, f.frame.label) for f in chosen]
-            return _visible_eyes(f for f, own in zip(chosen, labels, strict=True) if label in (None, own))
+            return _visible_eyes(
+                f for f, own in zip(chosen, labels, strict=True) if label in (None, own)
+            )
 
         self.scenery = _eyeless(frames[::2])
         self.pools = [
             EyePool(torch.from_numpy(mrl.images[~mrl.closed]), ("open",), 34),
             EyePool(torch.from_numpy(mrl.images[mrl.closed]), ("closed",), 44),
-            EyePool(eyes_of(frames, "zju", "open"), ("open",), 12),
+            EyePool(eyes_of(frames, "zju", "open"), ("open",), 18),
             EyePool(eyes_of(frames, "zju", "closed"), ("closed",), 16),
             # Squints of anger and laughter are not sleep.
             EyePool(eyes_of(frames, "kmu"), ("open",), 7),
@@ -134,8 +140,7 @@ class EyeTask:
         self.validation_mrl = read_mrl(data_root, "validation")
         validation = labelled_frames(data_root, cache, "validation")
         self.validation_eyes = {
-            f"{source}_{label}": eyes_of(validation, source, label)
-            for source, label in VALIDATED
+            f"{source}_{label}": eyes_of(validation, source, label) for source, label in VALIDATED
         }
 
     def loss(self, network: nn.Module) -> Tensor:

@@ -13,6 +13,8 @@ MAX_BRIDGED_S: Final = 0.2  # So do the unlit frames of a flickering lamp.
 MAX_UNSEEN_S: Final = 0.6  # Unseen eyes pause the timer, and after this long they end it.
 ORDINARY_BLINK_S: Final = 0.4
 FLICKER_S: Final = 0.15  # One misread frame does not end a long closure.
+# Heavy lids read as nearly shut between blinks, but clearly less so than in the blinks themselves.
+FULLY_SHUT, PARTED, PARTED_S = 0.99, 0.93, 0.2
 MAX_EXCUSED_S: Final = 5.0  # Sleepers' mouths fall open too.
 MAX_HELD_S: Final = 60.0  # Sunglasses put on after an alarm must not keep it sounding for ever.
 
@@ -36,6 +38,7 @@ class Closure:
     excused_s: float = 0.0  # How much of `shut_s` came before the mouth last closed.
     head_dropped: bool = False
     unseen_s: float = 0.0  # Of a held closure.
+    tight_t: float | None = None  # When the lids last read as meeting, once they fully have.
     opened_t: float | None = None
 
     @property
@@ -69,6 +72,9 @@ class Closures:
             return None
         if eyes.closed < OPEN or (not eyes.shut and t - closure.seen_t > MAX_UNSEEN_S):
             return self._while_open(t, closure)
+        if self._lids_parted(t, eyes.closed, closure):
+            closure.opened_t, self.current = t, None
+            return closure
         closure.opened_t = None
         if eyes.closed > closure.peak - 0.05:
             closure.peak, closure.peak_t = max(closure.peak, eyes.closed), t
@@ -82,6 +88,17 @@ class Closures:
         if eyes.excused and closure.asleep_s < self._microsleep_s:
             closure.excused_s = min(closure.shut_s, MAX_EXCUSED_S)
         return None
+
+    def _lids_parted(self, t: float, closed: float, closure: Closure) -> bool:
+        if closed >= (FULLY_SHUT if closure.tight_t is None else PARTED):
+            closure.tight_t = t
+        if (
+            closure.tight_t is None
+            or closure.head_dropped
+            or closure.asleep_s >= self._microsleep_s
+        ):
+            return False
+        return t - closure.tight_t + EPSILON_S >= PARTED_S
 
     def _while_unseen(self, t: float, elapsed_s: float, closure: Closure) -> None:
         """A driver who slumps out of view with the eyes shut has not woken up."""
