@@ -16,3 +16,4 @@ EXPRESSION_POINTS: Final = {
 }
 EXPRESSIONS: Final = tuple(EXPRESSION_POINTS)
 ANGER: Final = EXPRESSIONS.index("anger")
+DISGUST: Final = EXPRESSIONS.index("disgust")

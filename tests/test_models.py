@@ -67,7 +67,10 @@ def test_each_int8_file_was_measured_and_keeps_its_parents_accuracy(name):
     entry = MODELS[name]
     assert entry.float_accuracy
     for quantization in entry.formats.values():
-        assert quantization.accuracy == pytest.approx(entry.float_accuracy, abs=0.015)
+        for figure, parents in entry.float_accuracy.items():
+            # The F1 figures rest on a few hundred pictures, so each picture moves them more.
+            allowed = 0.02 if figure.endswith("f1") else 0.01
+            assert quantization.accuracy[figure] == pytest.approx(parents, abs=allowed), figure
 
 
 @pytest.mark.parametrize("name", MODELS)

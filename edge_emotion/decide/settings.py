@@ -28,7 +28,7 @@ class DrowsinessSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True
 
 class AngerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     enabled: bool = True
-    angry_face: Share = 0.2
+    angry_face: Share = 0.1
     face_s: Seconds = 3.0
     face_without_eda_s: Seconds = 30.0
     eda_arousal: Share = 0.75

@@ -101,6 +101,12 @@ def test_flat_eda_for_an_hour_is_no_arousal(site, noise_us):
     assert not any(record.faults for record in story.records[20:])
 
 
+def test_a_squint_into_the_sun_is_not_sleep(drive):
+    story = drive(eda=flat).blinking(10).then(20, replace(ANGRY, eyes_closed=0.8))
+    assert not story.buzzed
+    assert story.count("blink") == 2
+
+
 def test_drowsiness_outranks_anger(drive):
     story = drive().blinking(10, ANGRY).then(1.5, replace(ANGRY, eyes_closed=0.98))
     assert (story.now.alerts.anger, story.now.alerts.drowsiness) == (1, 2)

@@ -71,6 +71,7 @@ class Closures:
             self._while_unseen(t, elapsed_s, closure)
             return None
         if eyes.closed < OPEN or (not eyes.shut and t - closure.seen_t > MAX_UNSEEN_S):
+            closure.may_be_blink &= eyes.closed < CLOSING  # A lasting squint is not a blink.
             return self._while_open(t, closure)
         if self._lids_parted(t, eyes.closed, closure):
             closure.opened_t, self.current = t, None

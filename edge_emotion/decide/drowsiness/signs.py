@@ -3,6 +3,7 @@
 from collections import deque
 from typing import Final, NamedTuple
 
+from edge_emotion.circumplex import ANGER, DISGUST
 from edge_emotion.decide.baseline import Baseline
 from edge_emotion.decide.drowsiness.closures import (
     MAX_FRAME_GAP_S,
@@ -26,7 +27,8 @@ PERCLOS_LEAST_SEEN_S: Final = 40.0  # Over less, one closure would pass for a tr
 HEAD_DROP_DEG: Final = 15.0
 HEAD_DROP_SIZES: Final = 0.3
 LOOKING_DOWN_DEG: Final = 12.0
-LOOKING_DOWN_SHUT: Final = 0.9  # Lids lowered to read the dials look half closed.
+NARROWED_SHUT: Final = 0.9  # Lids lowered to read the dials, or in a scowl, look half closed.
+SCOWL: Final = 0.3  # Anger and disgust together.
 UPRIGHT_FRAMES_S: Final = 1.0
 
 
@@ -38,6 +40,11 @@ class Signs(NamedTuple):
     slow_blinks: int = 0
     yawns: int = 0
     nods: int = 0
+
+
+def _is_scowling(face: Face) -> bool:
+    shown = face.expression
+    return shown is not None and shown.probabilities[ANGER] + shown.probabilities[DISGUST] > SCOWL
 
 
 class DrowsinessSigns:
@@ -109,8 +116,8 @@ class DrowsinessSigns:
         )
         resting_deg = self._baseline.centre("pitch_deg", otherwise=upright.pitch_deg)
         lowered = face.pitch_deg - resting_deg > LOOKING_DOWN_DEG
-        looking_down = lowered and self._asleep_s < ORDINARY_BLINK_S
-        limit = max(self._settings.eyes_closed, LOOKING_DOWN_SHUT * looking_down)
+        narrowed = (lowered or _is_scowling(face)) and self._asleep_s < ORDINARY_BLINK_S
+        limit = max(self._settings.eyes_closed, NARROWED_SHUT * narrowed)
         excused = is_gaping(face) or is_laughing(face, self._baseline.mouth_width)
         return EyeFrame(closed, closed is not None and closed >= limit, excused, head_dropped)
 
