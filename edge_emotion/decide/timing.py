@@ -18,10 +18,13 @@ class Average:
         """With a head start, it begins as if it had seen zeros for that long."""
         self._time_constant_s = time_constant_s
         self._weight = blend(head_start_s, time_constant_s)
+        self._elapsed_s = self._share = 0.0
         self.value = 0.0
 
     def add(self, sample: float, elapsed_s: float) -> float:
-        share = blend(elapsed_s, self._time_constant_s)
+        if elapsed_s != self._elapsed_s:
+            self._elapsed_s, self._share = elapsed_s, blend(elapsed_s, self._time_constant_s)
+        share = self._share
         self._weight += share * (1 - self._weight)
         self.value += (sample - self.value) * (share / self._weight if self._weight else 1.0)
         return self.value

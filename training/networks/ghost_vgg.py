@@ -58,11 +58,14 @@ class ChannelAttention(nn.Module):
 class SpatialTransformer(nn.Module):
     """Predicts an affine warp of the face and applies it. Starts as the identity."""
 
-    def __init__(self) -> None:
+    def __init__(self, input_px: int) -> None:
         super().__init__()
+        # A constant, because LiteRT has no operator for what `affine_grid` exports as.
+        pixels = functional.affine_grid(torch.eye(2, 3)[None], [1, 1, input_px, input_px], False)
+        self.pixels = nn.Buffer(functional.pad(pixels.reshape(1, -1, 2), (0, 1), value=1.0))
         offset = nn.Linear(16 * 3 * 3, 6)
         nn.init.zeros_(offset.weight)
-        nn.init.zeros_(offset.bias)
+        offset.bias = nn.Parameter(torch.eye(2, 3).flatten())
         self.locate = nn.Sequential(
             conv_relu(1, 8, 6, 2),
             conv_relu(8, 16, 4, 2),
@@ -72,15 +75,15 @@ class SpatialTransformer(nn.Module):
         )
 
     def forward(self, faces: Tensor) -> Tensor:
-        warp = self.locate(faces).reshape(-1, 2, 3) + torch.eye(2, 3, device=faces.device)
-        grid = functional.affine_grid(warp, list(faces.shape), align_corners=False)
+        warp = self.locate(faces).reshape(-1, 2, 3)
+        grid = (self.pixels @ warp.transpose(1, 2)).reshape(-1, *faces.shape[2:], 2)
         return functional.grid_sample(faces, grid, align_corners=False)
 
 
 class GhostVgg(nn.Sequential):
     def __init__(self, shape: GhostVggShape) -> None:
         activation = nn.Mish if shape.mish else nn.ReLU
-        layers: list[nn.Module] = [SpatialTransformer()] if shape.transformer else []
+        layers: list[nn.Module] = [SpatialTransformer(shape.input_px)] if shape.transformer else []
         channels = shape.stem_channels or 1
         if shape.stem_channels:
             layers += [conv_norm(1, channels, kernel=4, stride=2), activation()]

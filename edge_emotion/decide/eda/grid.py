@@ -7,6 +7,7 @@ from typing import Final
 from edge_emotion.messages import EdaSample
 
 STEP_S: Final = 0.125
+EARLY_S: Final = STEP_S / 100  # Times in files are rounded.
 MAX_GAP_S: Final = 1.5
 # Kleckner's range for skin, with room at the top for very sweaty palms.
 CONTACT_RANGE_US: Final = (0.05, 100.0)
@@ -21,17 +22,21 @@ class Grid:
 
     def __init__(self) -> None:
         self._slot = 0
+        self._start_t = self._end_t = 0.0
         self._sum_us = 0.0
         self._count = 0
         self._previous: tuple[int, float] | None = None
 
     def steps(self, samples: Iterable[EdaSample]) -> Iterator[EdaSample]:
+        lowest_us, highest_us = CONTACT_RANGE_US
         for t, eda_us in samples:
-            slot = math.floor(t / STEP_S + 0.01)
-            if slot != self._slot and self._count:
-                yield from self._close_slot()
-            self._slot = slot
-            self._sum_us += eda_us if in_contact(eda_us) else math.nan
+            if not self._start_t <= t < self._end_t:
+                if self._count:
+                    yield from self._close_slot()
+                self._slot = math.floor((t + EARLY_S) / STEP_S)
+                self._start_t = self._slot * STEP_S - EARLY_S
+                self._end_t = self._start_t + STEP_S
+            self._sum_us += eda_us if lowest_us <= eda_us <= highest_us else math.nan
             self._count += 1
 
     def _close_slot(self) -> Iterator[EdaSample]:

@@ -16,6 +16,7 @@ from edge_emotion.messages import EdaSample
 SETTLE_S: Final = 2.0  # Left out after a jump or a break in contact.
 MAX_NO_CONTACT_S: Final = 5.0
 MAX_ARTEFACT_S: Final = 30.0
+AROUSAL_PERIOD_S: Final = 4 * STEP_S
 SMOOTHING: Final = blend(STEP_S, 0.3)
 
 
@@ -62,15 +63,11 @@ class EdaStream:
         if self._arousal is None or unclean_s > MAX_ARTEFACT_S:
             return EdaReading(shown_us, artefact=artefact, lost=artefact)
         tonic_us = self.activity.tonic_us
+        phasic_us = None if artefact else eda_us - tonic_us
+        quality = 1 - unclean_s / MAX_ARTEFACT_S if artefact else 1.0
+        surge, peaks = self.activity.surge, tuple(filter(None, peaks_t))
         return EdaReading(
-            eda_us=shown_us,
-            tonic_us=tonic_us,
-            phasic_us=None if artefact else eda_us - tonic_us,
-            arousal=self._arousal,
-            surge=self.activity.surge,
-            artefact=artefact,
-            quality=1 - unclean_s / MAX_ARTEFACT_S if artefact else 1.0,
-            response_peaks_t=tuple(filter(None, peaks_t)),
+            shown_us, tonic_us, phasic_us, self._arousal, surge, artefact, quality, peaks
         )
 
     def _step(self, t: float, eda_us: float, hold_baseline: bool) -> float | None:
@@ -90,7 +87,9 @@ class EdaStream:
         rising_s = self._rises.step(self._smooth_us, self._jumps.noise_us)
         rise_us = max(change_us, 0.0) if rising_s else 0.0
         self.activity.step(self._smooth_us, rising_s, rise_us, hold_baseline)
-        self._arousal = self._fitted.eda_arousal[self._site](self.activity.features(self._site))[1]
+        if self._arousal is None or t % AROUSAL_PERIOD_S == 0:
+            features = self.activity.features(self._site)
+            self._arousal = self._fitted.eda_arousal[self._site](features)[1]
         self._clean_t = t
         phasic_us = self._smooth_us - self.activity.tonic_us
         return self._responses.step(t, self._smooth_us, phasic_us, self._jumps.noise_us)
