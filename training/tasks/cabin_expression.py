@@ -99,7 +99,7 @@ class CabinExpressionTask(ExpressionTask):
             + AFFECT_WEIGHT * functional.mse_loss(affect[1], points)
             + 0.5 * any_of_loss(logits[2], CALM_EXPRESSIONS.expand(CALM_BATCH, -1))
         )
-        return self.photograph_loss(logits[0], affect[0], rows) + CABIN_WEIGHT * cabin_loss
+        return self.photograph_loss(logits[0], affect[0], rows).add(cabin_loss, alpha=CABIN_WEIGHT)
 
     def validate(self, network: nn.Module) -> dict[str, float]:
         def probabilities(patches: Tensor) -> Tensor:
