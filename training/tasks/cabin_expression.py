@@ -99,14 +99,13 @@ class CabinExpressionTask(ExpressionTask):
             + AFFECT_WEIGHT * functional.mse_loss(affect[1], points)
             + 0.5 * any_of_loss(logits[2], CALM_EXPRESSIONS.expand(CALM_BATCH, -1))
         )
-        return self.photograph_loss(logits[0], affect[0], rows).add(cabin_loss, alpha=CABIN_WEIGHT)
+        return self.photograph_loss(logits[0], affect[0], rows) + CABIN_WEIGHT * cabin_loss
 
     def validate(self, network: nn.Module) -> dict[str, float]:
         def probabilities(patches: Tensor) -> Tensor:
             centred = (torch.eye(2, 3) / CONTEXT).expand(len(patches), 2, 3)
-            logits: Tensor
             logits, _ = network(augment.standardise(augment.warp(patches, centred, self.input_px)))
-            return logits.softmax(1)
+            return torch.softmax(logits, 1)
 
         faces = self.cabin_validation
         posed, calm = probabilities(faces.posed), probabilities(faces.calm)
