@@ -45,6 +45,8 @@ def rig(tmp_path, monkeypatch):
     monkeypatch.setattr("edge_emotion.live.session.start_clock", fast_clock)
     monkeypatch.setattr("edge_emotion.live.runner.FRAME_WAIT_S", 0.08 / SPEED)
     monkeypatch.setattr("firmware_bridge.cameras.pump.RETRY_S", 1 / SPEED)
+    # A busy test machine must not make the loop shed work; test_shedding.py covers that.
+    monkeypatch.setattr("edge_emotion.live.shedding.OVERLOADED", 2.0)
     rig = Rig(tmp_path)
     yield rig
     rig.stop()

@@ -100,8 +100,7 @@ class Rig:
         raise AssertionError("the loop stopped ticking")
 
     def until_faults(self, *faults, within_s=10.0):
-        # A busy test machine may make the loop shed work, which is not what is being tested.
-        return self.until(lambda r: set(r.faults) - {"load"} == set(faults), within_s)
+        return self.until(lambda r: set(r.faults) == set(faults), within_s)
 
     def assert_microsleep_sounds(self):
         before = len(self.pins.history(self.config.pins.buzzer))

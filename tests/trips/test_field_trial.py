@@ -76,7 +76,7 @@ def test_the_guide(rig, command, tmp_path, monkeypatch):
     study = json.loads(command("study", "fit", "trips", "--json")[1])["fusion"]
     assert [score["accuracy"] > 0.85 for score in study["scores"][1:]] == [True, True]
     Path("new.toml").touch()
-    command("config", "--config", "new.toml", "anger.fusion_model=fusion.json")
+    command("config", "--config", "new.toml", "anger.fusion_model=fusion.json", "anger.face_s=1.5")
     changes = command("redecide", "trips", "--config", "new.toml")[1]
     assert changes.count("\n+") == 2
     command("study", "pictures", "trips", "own")
