@@ -52,9 +52,8 @@ def flash(pi, checkout):
 
 
 def is_watching(pi):
-    return (
-        pi.run("systemctl show --value --property=StatusText edge-emotion").stdout == "watching\n"
-    )
+    state = pi("systemctl show --property=StatusText,SubState edge-emotion").split()
+    return {"StatusText=watching", "SubState=running"} <= set(state)
 
 
 def append(path, text):
@@ -83,9 +82,7 @@ def test_install_reboots_and_self_tests(pi, flash):
 def test_a_dead_monitor_is_silenced_and_restarted(pi, stopper):
     before = pi(PROCESS)
     pi(f"sudo kill -{stopper} {before}")
-    silenced = "systemctl show --property=ExecStopPost edge-emotion"
-    wait_for(lambda: "code=exited ; status=0" in pi(silenced) or pi(PROCESS) not in ("0", before))
-    wait_for(lambda: is_watching(pi) and pi(PROCESS) != before)
+    wait_for(lambda: pi(PROCESS) not in ("0", before) and is_watching(pi))
     assert "Control process exited" not in pi("sudo journalctl -u edge-emotion")
 
 
@@ -145,8 +142,10 @@ def test_only_a_valid_configuration_is_pushed(pi, flash, tmp_path):
 
 
 def test_trips_are_pulled_while_the_service_writes(pi, command, tmp_path):
-    pi("edge-emotion driver P02")
-    wait_for(lambda: "p02" in pi("sudo grep -ahos p02 /var/lib/edge-emotion/trips/* || true"))
+    # Only in a container does the service's own /proc show another boot id than a shell's.
+    inside = f"sudo nsenter --mount --target $({PROCESS}) runuser -u pi --"
+    pi(f"{inside} /usr/local/bin/edge-emotion driver P02")
+    wait_for(lambda: "p02" in pi("grep -ahos p02 /var/lib/edge-emotion/trips/* || true"), 30)
     status, out, _ = command("pull", *pi.ssh_options, "--to", tmp_path, "pi@127.0.0.1")
     assert status == 0
     assert out.count("verified") == int(pi("ls /var/lib/edge-emotion/trips/*.trip | wc -l")) > 1
