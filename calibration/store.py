@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final, Literal, TypeVar
 
 import msgspec
 
@@ -11,6 +11,7 @@ from calibration.statistics import Levels
 
 DRIVES_KEPT: Final = 7
 _DRIVER_NAME: Final = re.compile(r"\w[\w .'-]{0,49}")
+Stored = TypeVar("Stored")
 
 
 class CalibrationError(Exception):
@@ -47,6 +48,20 @@ def rename_durably(draft: Path, path: Path) -> None:
         os.close(folder)
 
 
+def load_json(path: Path, kind: type[Stored], advice: str) -> Stored:
+    """The defaults, if nothing is stored yet."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except FileNotFoundError:
+        return kind()
+    except (OSError, msgspec.DecodeError) as error:
+        raise CalibrationError(f"{path} cannot be read ({error}). {advice}") from error
+
+
+def save_json(path: Path, content: object) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(content)) + b"\n")
+
+
 class DriverFile:
     def __init__(self, folder: Path, driver: str) -> None:
         if not _DRIVER_NAME.fullmatch(driver):
@@ -57,14 +72,7 @@ class DriverFile:
         self.path = folder / f"{driver.casefold()}.json"
 
     def load(self) -> DriverProfile:
-        try:
-            return msgspec.json.decode(self.path.read_bytes(), type=DriverProfile)
-        except FileNotFoundError:
-            return DriverProfile()
-        except (OSError, msgspec.DecodeError) as error:
-            raise CalibrationError(
-                f"{self.path} cannot be read ({error}). Run `edge-emotion calibrate` to replace it"
-            ) from error
+        return load_json(self.path, DriverProfile, "Run `edge-emotion calibrate` to replace it")
 
     def save(self, profile: DriverProfile) -> None:
-        write_atomically(self.path, msgspec.json.format(msgspec.json.encode(profile)) + b"\n")
+        save_json(self.path, profile)

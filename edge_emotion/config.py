@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from calibration.store import write_atomically
-from edge_emotion.decide.settings import AngerSettings, DrowsinessSettings
+from edge_emotion.decide.settings import AngerSettings, DrowsinessSettings, ResponseSettings
 from edge_emotion.errors import InputError
-from firmware_bridge.settings import CameraSettings, EdaSettings, PinSettings
+from firmware_bridge.settings import BodySettings, CameraSettings, EdaSettings, PinSettings
 from models_quantized.loading import EngineSettings
 
 INSTALLED_CONFIG: Final = Path("/etc/edge-emotion/config.toml")
@@ -56,6 +56,8 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     engine: EngineSettings = EngineSettings()
     storage: StorageSettings = StorageSettings()
     page: PageSettings = PageSettings()
+    body: BodySettings = BodySettings()
+    responses: ResponseSettings = ResponseSettings()
 
     def muted(self) -> "Config":
         return replace(self, pins=replace(self.pins, muted=True))

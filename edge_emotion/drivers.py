@@ -5,6 +5,7 @@ from typing import Literal
 
 import msgspec
 
+from calibration.habits import HabitsFile
 from calibration.store import write_atomically
 from edge_emotion.calibrating import driver_file
 from edge_emotion.config import Config
@@ -83,7 +84,8 @@ class Drivers:
             self._pick_path.unlink(missing_ok=True)  # From an earlier boot, it may hold the name.
         for path in trips:
             remove_trip(path)
-        for path in (driver_file(self._config, driver).path, self._consent_path(driver)):
+        calibration = driver_file(self._config, driver)
+        for path in (calibration.path, HabitsFile(calibration).path, self._consent_path(driver)):
             path.unlink(missing_ok=True)
 
     def _consent_path(self, driver: str) -> Path:

@@ -1,12 +1,13 @@
 """What passes between the stages. None always means unknown."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
 Command = Literal["acknowledge"]
-EdaSample = tuple[float, float]
-"""Seconds from the start, and microsiemens (NaN where the sensor gave nothing usable)."""
+BodySensor = Literal["pulse", "temperature"]
+Sample = tuple[float, float]
+"""Seconds from the start, and a value (NaN where the sensor gave nothing usable)."""
 
 
 class Expression(msgspec.Struct, frozen=True):
@@ -33,20 +34,37 @@ class Face(msgspec.Struct, frozen=True):
     expression: Expression | None
 
 
-class Observation(msgspec.Struct, frozen=True):
+class Apex(msgspec.Struct, frozen=True):
+    """The height of a micro-expression."""
+
+    t: float
+    strength: float
+    region: str
+
+
+class Observation(msgspec.Struct, frozen=True, omit_defaults=True):
     """One frame was looked at."""
 
     face: Face | None
+    apex: Apex | None = None  # One that has just been confirmed.
 
 
-class Tick(msgspec.Struct, frozen=True):
+class Tick(msgspec.Struct, frozen=True, omit_defaults=True):
     """All that `decide` learns at one instant."""
 
     t: float
     observation: Observation | None = None  # None when no new frame came.
-    eda: tuple[EdaSample, ...] = ()
+    eda: tuple[Sample, ...] = ()  # Microsiemens.
     commands: tuple[Command, ...] = ()
     faults: tuple[str, ...] = ()
+    body: dict[str, tuple[Sample, ...]] = {}  # ppg, heart_rate_bpm or skin_temperature_c.
+
+
+class BodyReading(NamedTuple):
+    value: float | None = None
+    arousal: float | None = None  # Held through short artefacts.
+    quality: float = 0.0  # 1 when clean, fading to 0 as an artefact goes on.
+    lost: bool = False
 
 
 class Alerts(msgspec.Struct, frozen=True):
@@ -76,3 +94,7 @@ class Record(msgspec.Struct, frozen=True):
     eda_tonic_us: float | None
     eda_phasic_us: float | None
     eda_artefact: bool | None
+    heart_rate_bpm: float | None = None
+    skin_temperature_c: float | None = None
+    response: str | None = None
+    apex: Apex | None = None

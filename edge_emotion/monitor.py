@@ -8,13 +8,16 @@ from typing import Final
 import cv2
 import msgspec
 
+from calibration.habits import Habits
 from calibration.store import DriverProfile
 from edge_emotion.config import Config
 from edge_emotion.decide.baseline import Baseline
 from edge_emotion.decide.decider import Decider
 from edge_emotion.decide.learned import FusionModel
+from edge_emotion.decide.responses.responder import Responder
 from edge_emotion.errors import InputError
-from edge_emotion.messages import Observation
+from edge_emotion.messages import BodySensor, Observation
+from edge_emotion.perceive.apex import ApexSpotter
 from edge_emotion.perceive.geometry import GEOMETRY_NAME, Image
 from edge_emotion.perceive.perceiver import Networks, Perceiver, Shedding
 from models_quantized.engine import Network
@@ -48,6 +51,8 @@ def make_decider(
     profile: DriverProfile | None = None,
     *,
     has_eda: bool,
+    body_sensors: tuple[BodySensor, ...] = (),
+    habits: Habits | None = None,
     guided: bool = False,
     fusion_model: FusionModel | None = None,
 ) -> Decider:
@@ -55,7 +60,26 @@ def make_decider(
         fusion_model = _read_fusion_model(Path(config.anger.fusion_model))
     baseline = Baseline(profile or DriverProfile(), guided=guided)
     site = config.eda.site if has_eda else None
-    return Decider(config.drowsiness, config.anger, baseline, site, fusion_model)
+    # A muted monitor offers nothing, and so must not learn from what follows.
+    responds = config.responses.enabled and not config.pins.muted
+    responder = Responder(habits or Habits()) if responds else None
+    return Decider(
+        config.drowsiness, config.anger, baseline, site, fusion_model, body_sensors, responder
+    )
+
+
+def make_live_decider(
+    config: Config,
+    profile: DriverProfile | None = None,
+    habits: Habits | None = None,
+    *,
+    guided: bool = False,
+) -> Decider:
+    """For the sensors that the configuration says are wired."""
+    has_eda, sensors = config.eda.adc != "none", config.body.sensors
+    return make_decider(
+        config, profile, has_eda=has_eda, body_sensors=sensors, habits=habits, guided=guided
+    )
 
 
 def upright(frame: Image, rotation_deg: int) -> Image:
@@ -69,12 +93,14 @@ class Watcher:
         cv2.setNumThreads(1)  # The crops are too small to repay a thread pool.
         self._rotation_deg = config.camera.rotation_deg
         self._seat_side = config.camera.seat_side
+        self._spots_apexes = config.anger.enabled and config.anger.micro_expressions
         self.use(networks)
 
     def use(self, networks: Networks) -> None:
         """Start afresh on these networks."""
         self._networks = networks
-        self.perceiver = Perceiver(networks, self._seat_side)
+        spotter = ApexSpotter() if self._spots_apexes else None
+        self.perceiver = Perceiver(networks, self._seat_side, spotter)
 
     def observe(self, t: float, frame: Image, shedding: Shedding = Shedding.NONE) -> Observation:
         return self.perceiver.perceive(t, upright(frame, self._rotation_deg), shedding)

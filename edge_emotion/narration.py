@@ -7,6 +7,13 @@ CALIBRATION_NEWS = {
     "calibration_mismatch": "the stored calibration does not fit this face; learning afresh",
     "mounting_moved": "the camera or the seat has moved; using the new resting pose",
 }
+SUGGESTIONS = {
+    "breathing": "Breathe in for four seconds, and out for six",
+    "chime": "Take a moment",
+    "break": "Stop for a break",
+    "window": "Open a window",
+    "music": "Change the music",
+}
 
 
 class Narrator:
@@ -22,6 +29,8 @@ class Narrator:
                 lines.append(
                     f"{name} level {level}: {record.reasons[name]}" if level else f"{name} over"
                 )
+        if record.response and f"suggest_{record.response}" in record.events:
+            lines.append(f"suggestion: {SUGGESTIONS[record.response]}")
         if record.faults != self._faults:
             lines += [f"fault: {name}" for name in record.faults if name not in self._faults]
             lines += [f"fault over: {name}" for name in self._faults if name not in record.faults]

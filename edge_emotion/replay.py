@@ -4,56 +4,85 @@ import logging
 import math
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Final
 
 from edge_emotion.errors import InputError
-from edge_emotion.messages import Observation, Tick
-from edge_emotion.recordings.eda_files import EdaRecording
+from edge_emotion.messages import Observation, Sample, Tick
 from edge_emotion.recordings.pictures import Frames
+from edge_emotion.recordings.quantities import QUANTITIES
+from edge_emotion.recordings.signal_files import Signal
 from edge_emotion.trips.trip import Trip
 
-EDA_ONLY_TICKS_PER_S: Final = 10
+CAMERALESS_TICKS_PER_S: Final = 10
+# What each sensor's file may hold. The first that is there is used.
+SENSOR_SIGNALS: Final = {
+    "eda": ("eda_us",),
+    "pulse": ("ppg", "heart_rate_bpm"),
+    "temperature": ("skin_temperature_c",),
+}
 log = logging.getLogger(__name__)
 
 
+def sensors_of(signals: Collection[str]) -> set[str]:
+    return {sensor for sensor, own in SENSOR_SIGNALS.items() if any(n in signals for n in own)}
+
+
 def replay_ticks(
-    observations: Iterable[tuple[float, Observation | None]], eda: EdaRecording | None
+    observations: Iterable[tuple[float, Observation | None]], signals: Mapping[str, Signal]
 ) -> Iterator[Tick]:
-    taken, t = 0, 0.0
+    taken, t = dict.fromkeys(signals, 0), 0.0
     for t, observation in observations:
-        if eda is None:
-            yield Tick(t, observation)
-            continue
-        first, taken = taken, bisect_right(eda.t_s, t + 1e-9, taken)
-        samples = zip(eda.t_s[first:taken], eda.eda_us[first:taken], strict=True)
-        yield Tick(t, observation, tuple(samples))
-    if eda is not None and not taken:
+        due: dict[str, tuple[Sample, ...]] = {}
+        for name, (t_s, values) in signals.items():
+            first, last = taken[name], bisect_right(t_s, t + 1e-9, taken[name])
+            if last > first:
+                due[name] = tuple(zip(t_s[first:last], values[first:last], strict=True))
+                taken[name] = last
+        yield Tick(t, observation, due.pop("eda_us", ()), body=due)
+    for name in (name for name, count in taken.items() if not count):
         log.warning(
-            "no EDA was used: it starts at %g s, after the video ends at %.1f s. "
+            "no %s was used: it starts at %g s, after the video ends at %.1f s. "
             "If they began together, add --eda-offset=%g",
-            *(eda.t_s[0], t, -eda.t_s[0]),
+            *(QUANTITIES[name].title, signals[name].t_s[0], t, -signals[name].t_s[0]),
         )
 
 
-def without_camera(eda: EdaRecording) -> Iterator[tuple[float, None]]:
-    count = math.floor(eda.t_s[-1] * EDA_ONLY_TICKS_PER_S + 1e-6) + 1
-    return ((index / EDA_ONLY_TICKS_PER_S, None) for index in range(count))
+def without_camera(signals: Mapping[str, Signal]) -> Iterator[tuple[float, None]]:
+    end_s = max(signal.t_s[-1] for signal in signals.values())
+    count = math.floor(end_s * CAMERALESS_TICKS_PER_S + 1e-6) + 1
+    return ((index / CAMERALESS_TICKS_PER_S, None) for index in range(count))
 
 
-def trip_recording(path: Path) -> tuple[Frames, EdaRecording | None]:
-    """The pictures that a trip kept, and its EDA on the same clock."""
+class SignalLog:
+    """Gathers ticks' samples back into signals."""
+
+    def __init__(self) -> None:
+        self.signals: dict[str, Signal] = defaultdict(lambda: Signal(array("d"), array("d")))
+
+    def add(self, name: str, samples: Iterable[Sample]) -> None:
+        for t, value in samples:
+            self.signals[name].t_s.append(t)
+            self.signals[name].values.append(value)
+
+    def add_sensors(self, tick: Tick) -> None:
+        for name, samples in (("eda_us", tick.eda), *tick.body.items()):
+            self.add(name, samples)
+
+
+def trip_frames(path: Path) -> Frames:
+    with Trip(path) as trip:
+        yield from trip.frames()
+
+
+def trip_recording(path: Path) -> tuple[Frames, dict[str, Signal]]:
+    """The pictures that a trip kept, and its sensors' signals on the same clock."""
+    sensors = SignalLog()
     with Trip(path) as trip:
         if next(trip.frames(), None) is None:
             raise InputError(f"{path} holds no pictures; `edge-emotion redecide` needs none")
-        eda = EdaRecording(array("d"), array("d"))
-        for t, eda_us in (sample for tick in trip.ticks() for sample in tick.eda):
-            eda.t_s.append(t)
-            eda.eda_us.append(eda_us)
-
-    def frames() -> Frames:
-        with Trip(path) as reopened:
-            yield from reopened.frames()
-
-    return frames(), eda if eda.t_s else None
+        for tick in trip.ticks():
+            sensors.add_sensors(tick)
+    return trip_frames(path), dict(sensors.signals)

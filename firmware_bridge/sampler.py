@@ -1,32 +1,57 @@
-"""Reads the ADC in a thread of its own, and keeps trying when it is gone."""
+"""Reads one I2C sensor in a thread of its own, and keeps trying when it is gone."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from typing import Final
+from typing import Final, NamedTuple
 
 from firmware_bridge.adc import I2cBus, open_adc
+from firmware_bridge.body_sensors import Max30102, Mlx90614, Readings
 from firmware_bridge.settings import EdaSettings
 
 RETRY_S: Final = 0.25
 
 
+class Sensor(NamedTuple):
+    chip: str
+    poll_s: float
+    start: Callable[[I2cBus], Callable[[], Readings]]  # Sets the chip up, and gives its reader.
+
+
+def adc_sensor(settings: EdaSettings) -> Sensor:
+    """Its values are volts."""
+
+    def start(bus: I2cBus) -> Callable[[], Readings]:
+        adc = open_adc(bus, settings)
+        return lambda: [(0.0, adc.read_v())]
+
+    return Sensor(settings.adc, 1 / settings.samples_per_s, start)
+
+
+BODY_SENSORS: Final = {
+    "pulse": Sensor("max30102", Max30102.POLL_S, lambda bus: Max30102(bus).read),
+    "temperature": Sensor("mlx90614", Mlx90614.POLL_S, lambda bus: Mlx90614(bus).read),
+}
+
+
 class Sampler:
     def __init__(
-        self, open_bus: Callable[[], I2cBus], settings: EdaSettings, clock: Callable[[], float]
+        self, open_bus: Callable[[], I2cBus], sensor: Sensor, clock: Callable[[], float]
     ) -> None:
         self._open_bus = open_bus
-        self._settings = settings
+        self._sensor = sensor
         self._clock = clock
         self._samples: deque[tuple[float, float]] = deque()
+        self._latest_t = -math.inf
         self._stopping = threading.Event()
         self.problem: str | None = None
-        self._thread = threading.Thread(target=self._keep_sampling, name="sampler", daemon=True)
+        self._thread = threading.Thread(target=self._keep_sampling, name=sensor.chip, daemon=True)
         self._thread.start()
 
     def take(self) -> list[tuple[float, float]]:
-        """Every (time, volts) since the last call."""
+        """Every (time, value) since the last call."""
         return [self._samples.popleft() for _ in range(len(self._samples))]
 
     def close(self) -> None:
@@ -37,16 +62,17 @@ class Sampler:
         while not self._stopping.is_set():
             try:
                 with closing(self._open_bus()) as bus:
-                    self._sample(bus)
+                    self._sample(self._sensor.start(bus))
             except OSError as error:
-                self.problem = f"the {self._settings.adc} does not answer: {error}"
+                self.problem = f"the {self._sensor.chip} does not answer: {error}"
                 self._stopping.wait(RETRY_S)
 
-    def _sample(self, bus: I2cBus) -> None:
-        adc, period_s = open_adc(bus, self._settings), 1 / self._settings.samples_per_s
-        due_t = self._clock()
+    def _sample(self, read: Callable[[], Readings]) -> None:
+        due_t, period_s = self._clock(), self._sensor.poll_s
         while not self._stopping.wait(min(due_t - self._clock(), period_s)):
-            volts = adc.read_v()
-            now_t = self._clock()
-            self._samples.append((now_t, volts))
-            self.problem, due_t = None, max(due_t + period_s, now_t - period_s)
+            readings, now_t = read(), self._clock()
+            for age_s, value in readings:
+                self._latest_t = max(now_t - age_s, self._latest_t)
+                self._samples.append((self._latest_t, value))
+                self.problem = None
+            due_t = max(due_t + period_s, now_t - period_s)

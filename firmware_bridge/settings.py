@@ -43,6 +43,16 @@ class EdaSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"`channel` must be 0 to 3 on an {self.adc}")
 
 
+class BodySettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pulse: Literal["max30102", "none"] = "none"
+    temperature: Literal["mlx90614", "none"] = "none"
+    bus: Annotated[int, Meta(ge=0, le=99)] | None = None  # The ADC's bus if not given.
+
+    @property
+    def sensors(self) -> tuple[Literal["pulse", "temperature"], ...]:
+        return tuple(name for name in ("pulse", "temperature") if getattr(self, name) != "none")
+
+
 class PinSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Pins are positions on the 40-pin header, which are the same on both boards."""
 

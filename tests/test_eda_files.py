@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_emotion.errors import InputError
-from edge_emotion.recordings.eda_files import read_eda
+from edge_emotion.recordings.signal_files import read_signals
 
 DEVICE = {
     "sensor": ["EDA"],
@@ -28,6 +28,10 @@ SAME_SAMPLES = {
     "affectiva": "Log by Affectiva\nSampling Rate: 4\n X | EDA(uS)\n------\n1,5\n1,12.5\n",
     "opensignals": f"# OpenSignals\n# {json.dumps({'a': DEVICE})}\n# End\n0\t204.8\n1\t512\n",
 }
+
+
+def read_eda(path):
+    return read_signals(path, ["eda_us"])["eda_us"]
 
 
 def read_text(folder, text):
@@ -66,7 +70,7 @@ def test_an_unclear_file_names_the_cause(tmp_path, text, cause):
 
 
 def test_a_missing_value_is_unknown(tmp_path):
-    values = read_text(tmp_path, "t_s,eda_us\n0,\n1,NA\n2\n3,5\n").eda_us
+    values = read_text(tmp_path, "t_s,eda_us\n0,\n1,NA\n2\n3,5\n").values
     assert list(map(math.isnan, values)) == [True, True, True, False]
 
 
@@ -86,8 +90,9 @@ def test_a_mangled_file_is_read_or_refused(tmp_path, text, place, junk):
         ("empatica_e4", 0.25, 0.6228),
         ("affectiva_q.csv", 0.125, 1.78),
         ("opensignals_eda_slow_signal.txt", 0.01, 17.913),
+        ("opensignals_eda_hot_surface.txt", 0.001, 11.230),
     ],
 )
 def test_the_makers_own_exports(data, name, period_s, second_us):
     recording = read_eda(data / "physiology/exports" / name)
-    assert (recording.t_s[1], recording.eda_us[1]) == pytest.approx((period_s, second_us), abs=1e-3)
+    assert (recording.t_s[1], recording.values[1]) == pytest.approx((period_s, second_us), abs=1e-3)

@@ -4,6 +4,7 @@ import argparse
 import math
 from pathlib import Path
 
+from edge_emotion.cli.study_arguments import add_studies
 from edge_emotion.cli.trip_arguments import add_trip_commands
 
 
@@ -61,8 +62,14 @@ def make_parser() -> argparse.ArgumentParser:
     replay = command("replay", "Run the monitor over a recording, as fast as it can.")
     replay.add_argument("video", nargs="?", type=Path, metavar="VIDEO|IMAGE_FOLDER|TRIP")
     replay.add_argument("--eda", type=Path, metavar="FILE", help="a CSV with t_s,eda_us")
+    replay.add_argument("--pulse", type=Path, metavar="FILE", help="t_s, and ppg or heart_rate_bpm")
+    replay.add_argument("--temperature", type=Path, metavar="FILE", help="t_s,skin_temperature_c")
     replay.add_argument(
-        "--eda-offset", type=finite, default=0.0, metavar="SECONDS", help="added to the EDA's times"
+        "--eda-offset",
+        type=finite,
+        default=0.0,
+        metavar="SECONDS",
+        help="added to the times of those three files",
     )
     replay.add_argument("--fps", type=positive, help="default: the video's own; 30 for a folder")
     add_driver(replay)
@@ -100,4 +107,5 @@ def make_parser() -> argparse.ArgumentParser:
 
     command("silence", "Turn the buzzer and the LEDs off.")
     add_trip_commands(command)
+    add_studies(command("study", "Learn from trips and signal files."))
     return parser

@@ -11,7 +11,7 @@ from edge_emotion.config import Config
 from edge_emotion.live import guide
 from edge_emotion.live.lending import borrowed_devices
 from edge_emotion.live.session import live_session
-from edge_emotion.monitor import make_decider
+from edge_emotion.monitor import make_live_decider
 from firmware_bridge.errors import DeviceError
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.settings import OUTPUT_NAMES
@@ -33,11 +33,10 @@ def _trim(config: Config, hardware: Hardware) -> None:
 
 def run(arguments: Namespace, config: Config, hardware: Hardware | None = None) -> int:
     file, hardware = driver_file(config, arguments.driver), hardware or Hardware()
-    has_eda = config.eda.adc != "none"
-    decider = make_decider(config, has_eda=has_eda, guided=True)
+    decider = make_live_decider(config.muted(), guided=True)
     print("Do this parked: no alert sounds meanwhile.")
     with borrowed_devices(config.storage.path):
-        if has_eda:
+        if decider.has_eda:
             _trim(config, hardware)
         with live_session(config.muted(), hardware, decider) as runner:
             print("Sit as you drive, relax your face, and look at the road.", flush=True)

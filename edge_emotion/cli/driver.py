@@ -2,15 +2,31 @@
 
 from argparse import Namespace
 
+from calibration.habits import HabitsFile
+from edge_emotion.calibrating import driver_file
 from edge_emotion.config import Config
 from edge_emotion.drivers import Drivers
 from edge_emotion.errors import InputError
 
+STATED = ("traits", "likes", "dislikes")
+
+
+def _state_habits(file: HabitsFile, stated: dict[str, list[str]]) -> None:
+    """A new liking ends the same dislike, and the reverse."""
+    if both := set(stated.get("likes", ())) & set(stated.get("dislikes", ())):
+        raise InputError(f"{', '.join(sorted(both))} cannot be both liked and disliked")
+    before, named = file.load(), {word for words in stated.values() for word in words}
+    kept = {key: [word for word in getattr(before, key) if word not in named] for key in STATED}
+    file.change(**{key: tuple(sorted(set(words))) for key, words in (kept | stated).items()})
+
 
 def run(arguments: Namespace, config: Config) -> int:
     drivers, name = Drivers(config), arguments.name
-    if (arguments.video and not name) or (name and arguments.nobody):
-        raise InputError("--video needs a driver's name, and --nobody takes none")
+    stated = {key: words for key in STATED if (words := getattr(arguments, key)) is not None}
+    if ((arguments.video or stated) and not name) or (name and arguments.nobody):
+        raise InputError("put the driver's name before the options; --nobody takes none")
+    if stated:
+        _state_habits(HabitsFile(driver_file(config, name)), stated)
     if arguments.video:
         drivers.set_video(name, arguments.video)
     if name or arguments.nobody:
@@ -18,5 +34,7 @@ def run(arguments: Namespace, config: Config) -> int:
     pick = drivers.picked()
     print(f"driving now: {(pick.driver if pick else config.storage.driver) or 'unassigned'}")
     for known in drivers.known():
-        print(f"{known}: video {drivers.video(known)}")
+        habits = HabitsFile(driver_file(config, known)).load()
+        said = [f"; {key} {' '.join(words)}" for key in STATED if (words := getattr(habits, key))]
+        print(f"{known}: video {drivers.video(known)}{''.join(said)}")
     return 0

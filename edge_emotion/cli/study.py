@@ -1,91 +1,16 @@
 """`edge-emotion study`."""
 
-import logging
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from importlib import import_module
 
-import msgspec
-
-from edge_emotion.cli.output import extra, replacing
+from edge_emotion.cli.output import extra
 from edge_emotion.config import Config
-from edge_emotion.errors import InputError
-from edge_emotion.study.pictures import write_pictures
-from edge_emotion.study.samples import gather_samples
-from edge_emotion.trips.trip import Trip, trip_paths
 
-with extra("study"):
-    from edge_emotion.study.fusion import FusionStudy, fit_fusion
-    from edge_emotion.study.sleepiness import SleepinessStudy, tune_sleepiness
-
-log = logging.getLogger(__name__)
-
-
-def _fusion_lines(study: FusionStudy, out: str) -> Iterator[str]:
-    yield f"{study.samples} samples from {study.drivers} drivers"
-    yield f"{'method':<10}{'split by':<10}{'accuracy':>9}{'AUC':>7}"
-    for score in study.scores:
-        auc = "" if score.auc is None else f"{score.auc:.3f}"
-        yield f"{score.method:<10}{score.split:<10}{score.accuracy:>9.3f}{auc:>7}"
-    yield "The random split tests on drivers that it trained on, and so flatters."
-    for score in (study.scores[0], study.scores[-2]):
-        yield f"\n{score.method:<10}" + "".join(
-            f"{name:>10}" for name in (*study.emotions, "other")
-        )
-        for name, row in zip(study.emotions, score.confusion, strict=True):
-            yield f"{name:<10}" + "".join(f"{count:>10}" for count in row)
-    yield f"\nWrote {out}, fitted on {study.written}."
-    if study.beats_default:
-        yield f"It beats the default on unseen drivers. Use: ./flash.sh --model {out} user@host"
-    else:
-        yield "It does not beat the default on unseen drivers, so keep the default."
-
-
-def _sleepiness_lines(study: SleepinessStudy) -> Iterator[str]:
-    default, tuned = study.default_balanced_accuracy, study.tuned_balanced_accuracy
-    yield f"\n{study.ratings} sleepiness ratings; balanced accuracy on unseen drivers:"
-    yield f"default thresholds {default:.3f}, tuned {tuned:.3f}"
-    changes = f"drowsiness.perclos={study.perclos} "
-    changes += f"drowsiness.slow_blinks_per_minute={study.slow_blinks_per_minute}"
-    yield (
-        f"To use them: sudo edge-emotion config {changes}"
-        if tuned > default
-        else "Keep the defaults."
-    )
-
-
-def _fit(arguments: Namespace) -> None:
-    samples, lines = gather_samples(trip_paths(arguments.trips)), list[str]()
-    results: dict[str, FusionStudy | SleepinessStudy] = {}
-    if samples.emotions:
-        with _skipping("the fusion"), replacing(arguments.out, (".json",)) as draft:
-            model, study = fit_fusion(samples.emotions, arguments.layers)
-            results["fusion"] = study
-            draft.write_bytes(msgspec.json.encode(model))
-            lines += _fusion_lines(study, str(arguments.out))
-    if samples.ratings:
-        with _skipping("the thresholds"):
-            results["sleepiness"] = tuned = tune_sleepiness(samples.ratings)
-            lines += _sleepiness_lines(tuned)
-    if not results:
-        raise InputError("nothing was fitted: label emotions or sleepiness for two or more drivers")
-    print(msgspec.json.encode(results).decode() if arguments.json else "\n".join(lines))
-
-
-@contextmanager
-def _skipping(what: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        log.warning("%s cannot be fitted: %s", what, error)
+NEED_PYTORCH = ("apex-cnn", "encoder", "lstm")
 
 
 def run(arguments: Namespace, config: Config) -> int:
-    if arguments.study == "fit":
-        _fit(arguments)
-        return 0
-    arguments.out.mkdir(mode=0o770, parents=True, exist_ok=True)
-    for path in trip_paths(arguments.trips):
-        with Trip(path) as trip:
-            print(f"{path.name}: {write_pictures(trip, arguments.out)} pictures", flush=True)
+    with extra("deep" if arguments.study in NEED_PYTORCH else "study"):
+        study = import_module(f"edge_emotion.cli.studies.{arguments.study.replace('-', '_')}")
+    study.run(arguments, config)
     return 0

@@ -3,6 +3,9 @@
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
+
+from calibration.habits import Response, Trait
 
 
 def _add_trips(parser: ArgumentParser) -> None:
@@ -16,6 +19,10 @@ def add_trip_commands(command: Callable[[str, str], ArgumentParser]) -> None:
     driver.add_argument(
         "--video", choices=("none", "alerts", "all"), help="which pictures this driver's trips keep"
     )
+    for option, words in (("--traits", Trait), ("--likes", Response), ("--dislikes", Response)):
+        driver.add_argument(
+            option, nargs="*", choices=get_args(words), help="for adaptive responses"
+        )
 
     command("page", "Print the live page's address, with a QR code.")
 
@@ -62,15 +69,3 @@ def add_trip_commands(command: Callable[[str, str], ArgumentParser]) -> None:
     export.add_argument("out", type=Path, metavar="OUT.csv|OUT.parquet")
 
     _add_trips(command("redecide", "Show which alerts the settings in --config would change."))
-
-    studies = command("study", "Learn from labelled trips.").add_subparsers(
-        dest="study", required=True
-    )
-    fit = studies.add_parser("fit", help="fit the fusion, and tune the drowsiness thresholds")
-    _add_trips(fit)
-    fit.add_argument("--out", type=Path, default=Path("fusion.json"), metavar="FILE.json")
-    fit.add_argument("--layers", choices=("small", "medium", "large"), default="small")
-    fit.add_argument("--json", action="store_true", help="print JSON instead of tables")
-    pictures = studies.add_parser("pictures", help="write labelled video as folders for training")
-    _add_trips(pictures)
-    pictures.add_argument("out", type=Path, metavar="FOLDER")

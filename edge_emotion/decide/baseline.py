@@ -45,6 +45,7 @@ class Baseline:
         self._face, self._expression = Learner(LEARNING_S), Learner(LEARNING_S)
         self._blinks, self._eda = Learner(BLINKS), Learner(LEARNING_S)
         self._pose = Learner(POSE_REVIEW_S)
+        self._body: dict[str, Learner] = {}
         self._events: list[str] = []
         self._calm = True
         self.learned: Levels = {}  # On this drive.
@@ -122,6 +123,9 @@ class Baseline:
             opened = self.centre("eyes_open", otherwise=0.0)
             closed = self.centre("eyes_shut", otherwise=1.0)
             self._add(self._blinks, measures | {"eyes_shut": opened + peak * (closed - opened)}, 1)
+
+    def learn_body(self, name: str, value: float, elapsed_s: float) -> None:
+        self._add(self._body.setdefault(name, Learner(LEARNING_S)), {name: value}, elapsed_s)
 
     def take_events(self) -> list[str]:
         events, self._events = self._events, []

@@ -1,10 +1,11 @@
 """Runs the decision stages on each tick and writes their conclusion as a record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Final
 
 from edge_emotion.circumplex import ANGER, EXPRESSIONS
 from edge_emotion.decide.baseline import Baseline
+from edge_emotion.decide.body.stream import BodyStream
 from edge_emotion.decide.drowsiness.closures import ORDINARY_BLINK_S
 from edge_emotion.decide.drowsiness.mouth import is_gaping
 from edge_emotion.decide.drowsiness.signs import DrowsinessSigns
@@ -13,10 +14,11 @@ from edge_emotion.decide.fitted import load_fitted
 from edge_emotion.decide.fusion import EmotionFilter
 from edge_emotion.decide.learned import FusionModel, LearnedFusion, personalised
 from edge_emotion.decide.policy import Alert, AngerPolicy, DrowsinessPolicy
+from edge_emotion.decide.responses.responder import DriverState, Responder
 from edge_emotion.decide.settings import AngerSettings, DrowsinessSettings, ElectrodeSite
 from edge_emotion.decide.sight import Sight
 from edge_emotion.decide.timing import Pace
-from edge_emotion.messages import Alerts, Expression, Face, Record, Tick
+from edge_emotion.messages import Alerts, BodyReading, BodySensor, Expression, Face, Record, Tick
 
 SLOW_STEP_S: Final = 0.1
 MAX_STEP_S: Final = 0.7  # A longer gap between ticks is not evidence of anything.
@@ -55,6 +57,8 @@ class Decider:
         baseline: Baseline,
         eda_site: ElectrodeSite | None,
         fusion_model: FusionModel | None,
+        body_sensors: tuple[BodySensor, ...],
+        responder: Responder | None,
     ) -> None:
         """`eda_site` is None when there is no EDA sensor, whose absence is then not a fault."""
         fitted = load_fitted()
@@ -63,6 +67,8 @@ class Decider:
         self._sight = Sight()
         self._signs = DrowsinessSigns(drowsiness, baseline, fitted)
         self._eda = EdaStream(eda_site, fitted) if eda_site else None
+        self._body = {sensor: BodyStream(sensor, baseline, fitted) for sensor in body_sensors}
+        self.body_sensors, self.responder = body_sensors, responder
         self._fusion = EmotionFilter(fitted.face_likelihood)
         self._drowsiness_policy, self._anger_policy = (
             DrowsinessPolicy(drowsiness),
@@ -90,11 +96,18 @@ class Decider:
         eda = EdaReading()
         if self._eda:
             eda = self._eda.update(t, tick.eda, hold_baseline=self._anger_policy.face_is_angry)
+        calm = not (drowsiness.level or self._anger_policy.face_is_angry)
+        body = {sensor: stream.update(t, tick.body, calm) for sensor, stream in self._body.items()}
         expression = self._fresh_expression(face)
         if self._slow_pace.due(t):
             drowsy = drowsiness.level > 0 or signs.asleep_s > ORDINARY_BLINK_S
-            self._slow_step(t, face, expression, eda, drowsy)
+            self._slow_step(t, face, expression, eda, body, drowsy)
         alerts = {"anger": self._anger_alert, "drowsiness": drowsiness}
+        levels = Alerts(self._anger_alert.level, drowsiness.level)
+        response, suggestions = self._respond(tick, levels)
+        apex = tick.observation.apex if tick.observation and self._anger_settings.enabled else None
+        events += ["eda_response"] * len(eda.response_peaks_t) + ["micro_expression"] * bool(apex)
+        lost = ["eda"] * eda.lost + [sensor for sensor, reading in body.items() if reading.lost]
         return Record(
             t=round(t, 4),
             face=face is not None,
@@ -105,11 +118,9 @@ class Decider:
             eda_us=rounded(eda.eda_us),
             eda_arousal=rounded(eda.arousal),
             emotion=self._emotion,
-            alerts=Alerts(self._anger_alert.level, drowsiness.level),
-            events=events
-            + ["eda_response"] * len(eda.response_peaks_t)
-            + self.baseline.take_events(),
-            faults=sorted({*tick.faults, *self._sight.faults(t), *["eda"] * eda.lost}),
+            alerts=levels,
+            events=events + self.baseline.take_events() + suggestions,
+            faults=sorted({*tick.faults, *self._sight.faults(t), *lost}),
             reasons={name: alert.reason for name, alert in alerts.items() if alert.level},
             learning=self.baseline.learning,
             perclos=rounded(signs.perclos),
@@ -117,7 +128,20 @@ class Decider:
             eda_tonic_us=rounded(eda.tonic_us),
             eda_phasic_us=rounded(eda.phasic_us),
             eda_artefact=eda.artefact,
+            heart_rate_bpm=rounded(body["pulse"].value) if "pulse" in body else None,
+            skin_temperature_c=rounded(body["temperature"].value)
+            if "temperature" in body
+            else None,
+            response=response,
+            apex=apex,
         )
+
+    def _respond(self, tick: Tick, levels: Alerts) -> tuple[str | None, list[str]]:
+        if self.responder is None:
+            return None, []
+        tired, angry = self._drowsiness_policy.is_tired(tick.t), self._anger_policy.face_is_angry
+        driver = DriverState(levels, self._emotion, tired, angry, self._sight.face is not None)
+        return self.responder.update(tick.t, driver, "acknowledge" in tick.commands)
 
     def _fresh_expression(self, face: Face | None) -> Expression | None:
         if face is None or face.expression is None or not self._anger_settings.enabled:
@@ -125,7 +149,13 @@ class Decider:
         return face.expression if face.expression.age_s <= MAX_EXPRESSION_AGE_S else None
 
     def _slow_step(
-        self, t: float, face: Face | None, shown: Expression | None, eda: EdaReading, drowsy: bool
+        self,
+        t: float,
+        face: Face | None,
+        shown: Expression | None,
+        eda: EdaReading,
+        body: Mapping[BodySensor, BodyReading],
+        drowsy: bool,
     ) -> None:
         """Calibration, fusion and the anger alert, ten times a second."""
         elapsed_s = SLOW_STEP_S if self._slow_t is None else min(t - self._slow_t, MAX_STEP_S)
@@ -137,7 +167,8 @@ class Decider:
             return
         expression = self.baseline.relative_expression(shown) if shown else None
         quality = face_quality(face) if face else 0.0
-        self._fusion.step(elapsed_s, expression, quality, eda.arousal, eda.quality)
+        arousals = [(eda.arousal, eda.quality), *((r.arousal, r.quality) for r in body.values())]
+        self._fusion.step(elapsed_s, expression, quality, arousals)
         self._emotion = self._fusion.emotion
         usable = expression if quality >= USABLE_FACE_QUALITY else None
         anger = usable.probabilities[ANGER] if usable else None

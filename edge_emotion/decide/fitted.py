@@ -34,6 +34,7 @@ def normalised(weights: list[float]) -> list[float]:
 class Fitted(msgspec.Struct, frozen=True):
     wrist_artefact: Softmax  # Clean, artefact.
     eda_arousal: dict[str, Softmax]  # Calm, aroused; by electrode site.
+    body_arousal: dict[str, Softmax]  # Calm, aroused; by sensor.
     drowsiness: Softmax  # Alert, low vigilance, drowsy.
     face_likelihood: Softmax  # One class for each expression, fitted with equal priors.
 

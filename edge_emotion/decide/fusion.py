@@ -1,10 +1,11 @@
-"""A Bayesian filter over DRER's eight emotions, fed by the face and by EDA.
+"""A Bayesian filter over DRER's eight emotions, fed by the face and by the body.
 
 How each expression and each state of arousal reads is fitted on real data. The two tables that
 tie those to emotions are assumptions, since no open data pairs a face and EDA with these labels.
 """
 
 import math
+from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
@@ -14,7 +15,7 @@ from edge_emotion.decide.fitted import Softmax
 from edge_emotion.decide.timing import blend
 from edge_emotion.messages import Expression
 
-# Emotion: (share of driving time, chance that EDA is aroused, the expressions it shows).
+# Emotion: (share of driving time, chance that the body is aroused, the expressions it shows).
 ASSUMPTIONS: Final[dict[str, tuple[float, float, dict[str, float]]]] = {
     "neutral": (0.65, 0.45, {"neutral": 0.94, "contempt": 0.03, "sadness": 0.03}),
     "happy": (0.08, 0.40, {"happiness": 0.85, "neutral": 0.15}),
@@ -35,7 +36,7 @@ _SHOWS: Final = np.array(
 MEMORY_S: Final = 4.0
 # Successive readings are nearly the same evidence; it takes this long to get one more.
 FACE_EVIDENCE_S: Final = 1.5
-EDA_EVIDENCE_S: Final = 6.0
+BODY_EVIDENCE_S: Final = 6.0
 MAX_FACELESS_S: Final = 5.0
 
 
@@ -62,16 +63,17 @@ class EmotionFilter:
         elapsed_s: float,
         expression: Expression | None,
         face_quality: float,
-        eda_arousal: float | None,
-        eda_quality: float,
+        arousals: Iterable[tuple[float | None, float]],
     ) -> None:
+        """`arousals` has each body signal's chance of arousal, and its quality."""
         fresh = np.zeros(len(EMOTIONS))
         self._faceless_s += elapsed_s
         if expression is not None:
             self._faceless_s = 0.0
             likelihood = _SHOWS @ self._face_likelihood(face_features(expression))
             fresh += np.log(likelihood + 1e-3) * (face_quality * MEMORY_S / FACE_EVIDENCE_S)
-        if eda_arousal is not None:
-            likelihood = _AROUSED * eda_arousal + (1 - _AROUSED) * (1 - eda_arousal)
-            fresh += np.log(likelihood) * (eda_quality * MEMORY_S / EDA_EVIDENCE_S)
+        for arousal, quality in arousals:
+            if arousal is not None:
+                likelihood = _AROUSED * arousal + (1 - _AROUSED) * (1 - arousal)
+                fresh += np.log(likelihood) * (quality * MEMORY_S / BODY_EVIDENCE_S)
         self._evidence += (fresh - self._evidence) * blend(elapsed_s, MEMORY_S)

@@ -35,6 +35,7 @@ MUTED: Final = Pattern(((0.0, 0.2), (0.4, 0.6)), period_s=1.5)
 FAULT: Final = Pattern(((0.0, 0.2), (0.4, 0.6), (0.8, 1.0)), period_s=2.5)
 DROWSY_CHIME: Final = Pattern(((0.0, 0.6),), strength=0.6)
 ANGER_CHIME: Final = Pattern(((0.0, 0.2), (0.8, 1.0)), strength=0.25)
+REPEATED_ANGER_CHIME: Final = ANGER_CHIME._replace(period_s=30.0)
 BREATH_IN_S, BREATH_OUT_S = 4.0, 6.0
 
 DROWSINESS_LED: Final = {1: STEADY, 2: URGENT, 3: URGENT}
@@ -76,5 +77,7 @@ class PatternPlayer:
             led, buzzer = DROWSINESS_LED[alerts.drowsiness], DROWSINESS_BUZZER[alerts.drowsiness]
             return Signals(watching, fault, 0.0, led.at(drowsy_s), buzzer.at(drowsy_s))
         if alerts.anger == 2:
-            return Signals(watching, fault, breath(anger_s), buzzer=ANGER_CHIME.at(anger_s))
+            glow = breath(anger_s) if record.response in (None, "breathing") else 1.0
+            chime = REPEATED_ANGER_CHIME if record.response == "chime" else ANGER_CHIME
+            return Signals(watching, fault, glow, buzzer=chime.at(anger_s))
         return Signals(watching, fault, anger=float(alerts.anger))

@@ -31,6 +31,10 @@ class DrowsinessPolicy:
         if self.judge(t, Signs()).level:
             self._acknowledged_t, self._alarm_t = t, -math.inf
 
+    def is_tired(self, t: float) -> bool:
+        """Whether or not the button has quieted the alert."""
+        return t - max(self._warning_t, self._alarm_t) < WARNING_LINGERS_S
+
     def judge(self, t: float, signs: Signs) -> Alert:
         if signs.asleep_s >= self._settings.microsleep_s:
             self._alarm, self._alarm_t = self._sleep_alarm(signs), t

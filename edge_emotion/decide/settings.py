@@ -34,3 +34,8 @@ class AngerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     eda_arousal: Share = 0.75
     acknowledged_s: Seconds = 300.0
     fusion_model: str = ""  # A file from `study fit`.
+    micro_expressions: bool = False
+
+
+class ResponseSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    enabled: bool = False

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from edge_emotion.messages import EdaSample
+from edge_emotion.messages import Sample
 
 DURATION_S: Final = 120.0
 FRAMES_PER_S: Final = 15
@@ -51,7 +51,7 @@ def eyes_shut(t: float) -> bool:
     return MICROSLEEP_S[0] <= t < MICROSLEEP_S[1] or (t - 2) % BLINK_EVERY_S < BLINK_S
 
 
-def eda_samples(t: float, random: np.random.Generator) -> tuple[EdaSample, ...]:
+def eda_samples(t: float, random: np.random.Generator) -> tuple[Sample, ...]:
     """The samples that arrive with the frame at `t`."""
     period_s = 1 / FRAMES_PER_S / EDA_SAMPLES_PER_FRAME
     times = [t - index * period_s for index in reversed(range(EDA_SAMPLES_PER_FRAME))]

@@ -1,4 +1,4 @@
-"""The open camera, ADC and panel, as the loop sees them."""
+"""The open camera, sensors and panel, as the loop sees them."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -6,18 +6,21 @@ from functools import partial
 
 from edge_emotion.config import Config
 from edge_emotion.live.trim import load_unworn_share
-from edge_emotion.messages import EdaSample, Face
+from edge_emotion.messages import Face, Sample
 from firmware_bridge.cameras.pump import FramePump
 from firmware_bridge.cameras.screening import FaceHint
 from firmware_bridge.front_ends import conductance_us
 from firmware_bridge.hardware import Hardware
-from firmware_bridge.sampler import Sampler
-from firmware_bridge.settings import EdaSettings
+from firmware_bridge.sampler import BODY_SENSORS, Sampler, Sensor, adc_sensor
+
+BODY_SIGNALS = {"pulse": "ppg", "temperature": "skin_temperature_c"}
 
 
-def open_sampler(settings: EdaSettings, hardware: Hardware, clock: Callable[[], float]) -> Sampler:
-    bus = hardware.board.header_i2c_bus if settings.bus is None else settings.bus
-    return Sampler(partial(hardware.bus, bus), settings, clock)
+def open_sampler(
+    sensor: Sensor, bus: int | None, hardware: Hardware, clock: Callable[[], float]
+) -> Sampler:
+    number = hardware.board.header_i2c_bus if bus is None else bus
+    return Sampler(partial(hardware.bus, number), sensor, clock)
 
 
 class Devices:
@@ -25,21 +28,30 @@ class Devices:
         self._config = config
         self._unworn_share = load_unworn_share(config)
         self.sampler: Sampler | None = None
+        self.body: dict[str, Sampler] = {}
         with ExitStack() as opened:
             self.pump = FramePump(partial(hardware.camera, config.camera), clock)
             opened.callback(self.pump.close)
             if config.eda.adc != "none":
-                self.sampler = open_sampler(config.eda, hardware, clock)
+                self.sampler = open_sampler(adc_sensor(config.eda), config.eda.bus, hardware, clock)
                 opened.callback(self.sampler.close)
+            bus = config.eda.bus if config.body.bus is None else config.body.bus
+            for name in config.body.sensors:
+                self.body[name] = open_sampler(BODY_SENSORS[name], bus, hardware, clock)
+                opened.callback(self.body[name].close)
             self.panel = hardware.panel(config.pins)
             if self.panel:  # Opened last, so that the buzzer is the first thing to be stopped.
                 opened.callback(self.panel.close)
             self.close = opened.pop_all().close
 
-    def take_eda(self) -> tuple[EdaSample, ...]:
+    def take_eda(self) -> tuple[Sample, ...]:
         samples = self.sampler.take() if self.sampler else []
         settings, unworn_share = self._config.eda, self._unworn_share
         return tuple((t, conductance_us(volts, settings, unworn_share)) for t, volts in samples)
+
+    def take_body(self) -> dict[str, tuple[Sample, ...]]:
+        taken = {BODY_SIGNALS[name]: tuple(sampler.take()) for name, sampler in self.body.items()}
+        return {signal: samples for signal, samples in taken.items() if samples}
 
     def hint_face(self, face: Face | None, raw_shape: tuple[int, ...]) -> None:
         """Tell the camera thread where the face is, undoing the rotation."""

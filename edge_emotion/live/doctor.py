@@ -16,7 +16,7 @@ from edge_emotion.live.runner import Runner, Step
 from edge_emotion.live.session import live_session
 from edge_emotion.live.shedding import HOT_C
 from edge_emotion.messages import Tick
-from edge_emotion.monitor import Watcher, load_networks, make_decider
+from edge_emotion.monitor import Watcher, load_networks, make_decider, make_live_decider
 from firmware_bridge.errors import DeviceError
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.settings import OUTPUT_NAMES
@@ -83,11 +83,15 @@ def check_board(config: Config, hardware: Hardware) -> Iterator[Finding]:
 
 def check_sensors(config: Config, hardware: Hardware) -> list[Finding]:
     unlit = replace(config, pins=replace(config.pins, board="none"))
-    decider, steps = make_decider(config, has_eda=config.eda.adc != "none"), []
+    decider, steps = make_live_decider(config), []
     with live_session(unlit, hardware, decider) as runner:
         while runner.clock() < WATCH_S:
             steps.append(runner.step()._replace(frame=None))
-        return [*_check_camera(runner, steps), *_check_eda(runner, steps)]
+        return [
+            *_check_camera(runner, steps),
+            *_check_eda(runner, steps),
+            *_check_body(runner, steps),
+        ]
 
 
 def _check_camera(runner: Runner, steps: list[Step]) -> Iterator[Finding]:
@@ -131,6 +135,17 @@ def _check_eda(runner: Runner, steps: list[Step]) -> Iterator[Finding]:
         detail = "no contact" if eda_us is None else f"{eda_us:.2f} uS"
         advice = "Wear both electrodes on one hand. If they are on, run `edge-emotion calibrate`."
         yield Finding("electrodes", eda_us is not None, detail, advice)
+
+
+def _check_body(runner: Runner, steps: list[Step]) -> Iterator[Finding]:
+    for name, sampler in runner.devices.body.items():
+        if sampler.problem:
+            advice = f'Check its wiring with `i2cdetect`, or set {name} = "none" under [body].'
+            yield Finding(name, False, sampler.problem, advice)
+        else:
+            on_skin = name not in steps[-1].record.faults
+            detail = "on skin" if on_skin else "no contact"
+            yield Finding(name, on_skin, detail, "Put the sensor on bare skin, out of the sun.")
 
 
 def check_panel(config: Config, hardware: Hardware, ask: Ask | None) -> Iterator[Finding]:

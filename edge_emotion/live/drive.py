@@ -3,21 +3,21 @@
 import logging
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Final
+from typing import Final, TypeVar
 
 from msgspec.structs import replace
 
-from calibration.store import CalibrationError, DriverProfile
-from edge_emotion.calibrating import CalibrationKeeper, driver_file
+from calibration.store import CalibrationError, DriverFile, DriverProfile
+from edge_emotion.calibrating import CalibrationKeeper, HabitsKeeper, driver_file
 from edge_emotion.config import Config
 from edge_emotion.drivers import Drivers
 from edge_emotion.errors import InputError
 from edge_emotion.live.runner import Runner, Step
 from edge_emotion.live.session import live_session
-from edge_emotion.monitor import make_decider
+from edge_emotion.monitor import make_decider, make_live_decider
 from edge_emotion.narration import Narrator
 from edge_emotion.trips.archive import begin_trip, make_header
 from edge_emotion.trips.labels import Label, checked_label
@@ -33,6 +33,7 @@ LOOKS_BACK_S: Final = {
     "missed_alert": 15.0,
     "note": 0.0,
 }
+Keeper = TypeVar("Keeper")
 log = logging.getLogger(__name__)
 
 
@@ -80,11 +81,13 @@ class Drive:
                 self.recorder.label(begun)
 
 
-def _open_calibration(config: Config, driver: str | None) -> CalibrationKeeper | None:
-    """A damaged calibration is left as it is, and must not keep the monitor from watching."""
+def _open_stored(
+    keeper: Callable[[DriverFile], Keeper], config: Config, driver: str | None
+) -> Keeper | None:
+    """A damaged file is left as it is, and must not keep the monitor from watching."""
     file = driver_file(config, driver) if driver else None
     try:
-        return CalibrationKeeper(file) if file else None
+        return keeper(file) if file else None
     except CalibrationError as error:
         log.error("%s. Watching with population defaults", error)
         return None
@@ -101,14 +104,17 @@ def _with_usable_fusion(config: Config) -> Config:
 
 @contextmanager
 def driving(config: Config, hardware: Hardware, driver: str | None) -> Iterator[Drive]:
-    keeper = _open_calibration(config, driver)
+    keeper = _open_stored(CalibrationKeeper, config, driver)
+    habits_keeper = _open_stored(HabitsKeeper, config, driver) if config.responses.enabled else None
     profile = keeper.profile if keeper else DriverProfile()
     config = _with_usable_fusion(config)
-    decider = make_decider(config, profile, has_eda=config.eda.adc != "none")
+    decider = make_live_decider(config, profile, habits_keeper.habits if habits_keeper else None)
     with live_session(config, hardware, decider) as runner:
         chores, recorder = runner.chores, None
         if keeper:
             chores.repeated.append(lambda: keeper.save(decider.baseline.learned))
+        if habits_keeper and (responder := decider.responder):
+            chores.repeated.append(lambda: habits_keeper.save(responder.network.tallies))
         if config.storage.record_trips:
             begin = partial(
                 begin_trip, config, make_header(config, decider, driver, profile, live=True)

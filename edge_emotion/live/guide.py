@@ -15,6 +15,7 @@ from edge_emotion.live.trim import save_unworn_share
 from firmware_bridge.errors import DeviceError
 from firmware_bridge.front_ends import ideal_unworn_share
 from firmware_bridge.hardware import Hardware
+from firmware_bridge.sampler import adc_sensor
 
 TRIM_S: Final = 2.0
 TRIM_TOLERANCE: Final = {"grove_gsr": 0.06, "divider": 0.003}  # Shares of the supply.
@@ -26,7 +27,8 @@ REACTION_S: Final = 2.0
 
 def trim_front_end(config: Config, hardware: Hardware) -> None:
     """Call with the electrodes off."""
-    with closing(open_sampler(config.eda, hardware, start_clock())) as sampler:
+    sensor = adc_sensor(config.eda)
+    with closing(open_sampler(sensor, config.eda.bus, hardware, start_clock())) as sampler:
         time.sleep(TRIM_S)
         volts = [sample for _, sample in sampler.take()]
     if not volts:

@@ -70,7 +70,8 @@ class Runner:
         if frame:
             observation, self._perceived_t = self.observe(t, frame.image, shedding), started_t
             self.devices.hint_face(observation.face if observation else None, frame.image.shape)
-        tick = Tick(t, observation, self.devices.take_eda(), self._commands(), self._faults())
+        eda, body = self.devices.take_eda(), self.devices.take_body()
+        tick = Tick(t, observation, eda, self._commands(), self._faults(), body)
         record = self.decider.decide(tick)
         signals = self._player.signals(record)
         if self.devices.panel:
@@ -102,6 +103,7 @@ class Runner:
             "camera": self.devices.pump.problem,
             "eda": adc_problem and f"no EDA, so working from the face alone: {adc_problem}",
             "load": f"hot or overloaded, so shedding work: {level.name.lower()}" if level else None,
+            **{name: sampler.problem for name, sampler in self.devices.body.items()},
         }
         for part, cause in causes.items():
             if cause and cause != self._said.get(part):

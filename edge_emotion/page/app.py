@@ -13,6 +13,7 @@ from edge_emotion.config import Config
 from edge_emotion.drivers import Drivers
 from edge_emotion.errors import InputError
 from edge_emotion.live.drive import Drive
+from edge_emotion.narration import SUGGESTIONS
 from edge_emotion.overlay import aiming_view
 from edge_emotion.trips.labels import VALUES
 
@@ -81,6 +82,7 @@ def make_app(config: Config, drive: Drive, token: str | None, *, may_pick: bool)
                 "prompt": drive.prompt,
                 "lasting": {kind: label.value for kind, label in dict(drive.lasting).items()},
                 "values": VALUES,
+                "suggestions": SUGGESTIONS,
             }
         )
 

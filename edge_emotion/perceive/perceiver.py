@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 import cv2
 
 from edge_emotion.messages import Face, Observation
+from edge_emotion.perceive.apex import ApexSpotter
 from edge_emotion.perceive.expression import ExpressionReader
 from edge_emotion.perceive.eyes import EyeReader
 from edge_emotion.perceive.geometry import LANDMARKS, Image, cut
@@ -57,7 +58,10 @@ def _degrees(sine: float) -> float:
 
 
 class Perceiver:
-    def __init__(self, networks: Networks, seat_side: SeatSide) -> None:
+    def __init__(
+        self, networks: Networks, seat_side: SeatSide, spotter: ApexSpotter | None = None
+    ) -> None:
+        self._spotter = spotter
         self._tracker = FaceTracker(networks.detector, networks.landmarks, seat_side)
         self._eyes = EyeReader(networks.eyes)
         self._expression = ExpressionReader(networks.expression)
@@ -73,7 +77,11 @@ class Perceiver:
         due = age_s >= period_s + 0.1 * self._tracker.ran_detector
         if due and self._expression.view_count:
             self._expression.read_view(t, frame, self.landmarks.anchors.face_square())
-        return Observation(self._describe(t, frame, self.landmarks))
+        face = self._describe(t, frame, self.landmarks)
+        if self._spotter is None or shedding:
+            return Observation(face)
+        square = self.landmarks.anchors.face_square()
+        return Observation(face, self._spotter.look(t, frame, square, face))
 
     def perceive_still(self, frame: Image) -> Observation:
         """One picture, searched thoroughly and read in every view. Use a new Perceiver for each."""

@@ -13,7 +13,7 @@ from edge_emotion.decide.patterns import PatternPlayer
 from edge_emotion.live.lending import borrowed_devices
 from edge_emotion.live.session import live_session
 from edge_emotion.messages import Tick
-from edge_emotion.monitor import Watcher, make_decider, network_loader
+from edge_emotion.monitor import Watcher, make_decider, make_live_decider, network_loader
 from edge_emotion.perceive.geometry import Image
 from edge_emotion.perceive.perceiver import Networks
 from edge_emotion.profiling.engines import EngineTiming
@@ -51,7 +51,7 @@ class Profiler:
     def on_recording(self, path: Path) -> Profile:
         frames = read_frames(path)
         watcher = Watcher(self._config, self._timed_networks(self._config))
-        decider, player = self._timed_decider(has_eda=False), PatternPlayer()
+        decider, player = self._timed(make_decider(self._config, has_eda=False)), PatternPlayer()
         observe, cpu_s, t = self.spans.timed("perceive", watcher.observe), 0.0, 0.0
         timed_frames: Iterator[tuple[float, Image]] = iter(
             self.spans.timed("decode", lambda: next(frames, None)), None
@@ -66,7 +66,7 @@ class Profiler:
         return self._summary(str(path), cpu_s, t + 1 / 30, dropped_frames=0)
 
     def on_camera(self, duration_s: float) -> Profile:
-        decider = self._timed_decider(has_eda=self._config.eda.adc != "none")
+        decider = self._timed(make_live_decider(self._config))
         with (
             borrowed_devices(self._config.storage.path),
             live_session(
@@ -92,8 +92,7 @@ class Profiler:
             expression=config.anger.enabled,
         )
 
-    def _timed_decider(self, *, has_eda: bool) -> Decider:
-        decider = make_decider(self._config, has_eda=has_eda)
+    def _timed(self, decider: Decider) -> Decider:
         decider.decide = self.spans.timed("decide", decider.decide)  # type: ignore[method-assign]
         return decider
 

@@ -1,1 +1,1 @@
-"""Reads what users recorded: videos, pictures and EDA files."""
+"""Reads what users recorded: videos, pictures and signal files."""

@@ -3,18 +3,24 @@
 import math
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_emotion.messages import Record
+from edge_emotion.narration import SUGGESTIONS
 from edge_emotion.review.scoring import KINDS, Episode, EpisodeFinder, Tally, tally, verdict
 from edge_emotion.trips.format import Header
 from edge_emotion.trips.labels import Label
 from edge_emotion.trips.trip import Trip
 
-SERIES: Final = ("eyes_closed", "anger", "valence", "arousal", "eda_us", "eda_arousal", "perclos")
+SERIES: Final = (
+    *("eyes_closed", "anger", "valence", "arousal", "eda_us", "eda_arousal", "perclos"),
+    *("heart_rate_bpm", "skin_temperature_c"),
+)
 COVERAGE: Final = {
     "eyes_closed": "Eyes seen",
     "anger": "Expression read",
@@ -45,7 +51,10 @@ def _binned(t_s: NDArray[Any], table: NDArray[Any], bins: int) -> dict[str, list
     known = np.add.reduceat(~np.isnan(table), starts, dtype=int)
     means = np.add.reduceat(np.nan_to_num(table), starts) / np.where(known, known, np.nan)
     means[:, 0] = np.fmax.reduceat(table[:, 0], starts)
-    return {"t": _listed(t_s[starts])} | dict(zip(SERIES, map(_listed, means.T), strict=True))
+    series = zip(SERIES, means.T, known.sum(0), strict=True)
+    return {"t": _listed(t_s[starts])} | {
+        name: _listed(x) if seen else [] for name, x, seen in series
+    }
 
 
 def _facts(
@@ -64,11 +73,21 @@ def _facts(
     return facts | ({} if hottest_c is None else {"Hottest": f"{hottest_c:.0f} C"})
 
 
+def _moments(record: Record) -> Iterator[tuple[float, float, str, str]]:
+    if record.apex:
+        yield record.apex.t, record.apex.t, "micro-expression", record.apex.region
+    if record.response and f"suggest_{record.response}" in record.events:
+        yield record.t, record.t, "suggestion", SUGGESTIONS[record.response]
+
+
 def digest(trip: Trip, bins: int) -> Digest:
     finder, times, values = EpisodeFinder(), array("d"), array("d")
     seconds: dict[str, float] = defaultdict(float, {"Face tracked": 0.0})
+    moments: list[tuple[float, float, str, str]] = []
     for record in trip.records():
         finder.add(record)
+        if record.events:
+            moments += _moments(record)
         elapsed_s = record.t - times[-1] if times else 0.0
         times.append(record.t)
         seconds["Face tracked"] += elapsed_s * record.face
@@ -83,6 +102,8 @@ def digest(trip: Trip, bins: int) -> Digest:
             record.eda_us,
             record.eda_arousal,
             record.perclos,
+            record.heart_rate_bpm,
+            record.skin_temperature_c,
         )
         values.extend([math.nan if value is None else value for value in row])
     labels, duration_s, facts = trip.labels(), trip.duration_s, {}
@@ -99,6 +120,7 @@ def digest(trip: Trip, bins: int) -> Digest:
                 (e.start_s, e.end_s, e.kind, f"level {e.level}: {e.reason}")
                 for e in finder.episodes
             ],
+            "moments": moments,
             "labels": [(x.start_s, min(x.end_s, duration_s), x.kind, x.value) for x in labels],
         }
     judged = [(episode, str(verdict(episode, labels))) for episode in finder.episodes]

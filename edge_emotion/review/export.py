@@ -22,6 +22,8 @@ _PLAIN: Final = {
     "emotion": "string",
     **dict.fromkeys(("eyes_closed", "perclos", "drowsiness_score", "valence", "arousal"), "double"),
     **dict.fromkeys(("eda_us", "eda_tonic_us", "eda_phasic_us", "eda_arousal"), "double"),
+    **dict.fromkeys(("heart_rate_bpm", "skin_temperature_c"), "double"),
+    "response": "string",
 }
 _LABEL_TYPES: Final = dict.fromkeys(("valence", "arousal", "sleepiness"), "int8") | dict.fromkeys(
     ("parked", "wrong_alert"), "bool"
@@ -32,6 +34,7 @@ COLUMNS: Final = {
     **{f"expression_{name}": "double" for name in EXPRESSIONS},
     **dict.fromkeys(("alert_anger", "alert_drowsiness"), "int8"),
     **dict.fromkeys(("reasons", "events", "faults"), "string"),
+    "apex_t": "double",
     **{f"label_{kind}": _LABEL_TYPES.get(kind, "string") for kind in VALUES},
 }
 ROWS_PER_GROUP: Final = 50_000
@@ -74,6 +77,7 @@ def _trip_rows(trip: Trip, for_spreadsheet: bool) -> Iterator[Row]:
             "; ".join(record.reasons.values()),
             " ".join(record.events),
             " ".join(record.faults),
+            record.apex and record.apex.t,
             *label_cells,
         )
 

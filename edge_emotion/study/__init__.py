@@ -1,1 +1,1 @@
-"""Workstation only: learns from labelled trips."""
+"""Workstation only: learns from trips and signal files."""

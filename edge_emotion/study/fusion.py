@@ -6,16 +6,15 @@ from typing import Any, Final
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.metrics import confusion_matrix, roc_auc_score
-from sklearn.model_selection import GroupKFold, ShuffleSplit
+from sklearn.model_selection import ShuffleSplit
 from sklearn.neural_network import MLPClassifier
 
 from edge_emotion.decide.learned import INPUTS, FusionModel, Input, Layer
 from edge_emotion.errors import InputError
+from edge_emotion.study.folds import Array, person_folds
 from edge_emotion.study.samples import EmotionSample
 
-Array = NDArray[Any]
 PRESETS: Final = {
     "small": (32, 64, 32),
     "medium": (32, 64, 128, 256, 512, 256, 64, 32),
@@ -28,7 +27,6 @@ MODALITIES: Final[dict[str, tuple[Input, ...]]] = {
 }
 MAX_TRAINING_ROWS: Final = 20_000  # Samples a tenth of a second apart are near-copies.
 LEAST_ROWS: Final = 100
-MAX_FOLDS: Final = 5
 log = logging.getLogger(__name__)
 
 
@@ -49,9 +47,9 @@ class FusionStudy(msgspec.Struct):
     beats_default: bool
 
 
-def _train(inputs: Array, labels: Array, preset: str) -> Any:
+def fit_drer_network(inputs: Array, labels: Array, preset: str, rows_seen: int = 600_000) -> Any:
     rows = np.random.default_rng(0).permutation(len(labels))[:MAX_TRAINING_ROWS]
-    epochs = min(600_000 // len(rows), 300)
+    epochs = min(rows_seen // len(rows), 300)
     network = MLPClassifier(
         PRESETS[preset], learning_rate_init=0.001, max_iter=epochs, tol=1e-3, random_state=0
     )
@@ -84,10 +82,6 @@ def _score(
     return Score(method, split, round(float((said == labels).mean()), 4), auc, confusion)
 
 
-def driver_folds(drivers: Array) -> list[tuple[Array, Array]]:
-    return list(GroupKFold(min(len(set(drivers)), MAX_FOLDS)).split(drivers, groups=drivers))
-
-
 def _cross_validate(
     inputs: Array, labels: Array, folds: list[tuple[Array, Array]], preset: str
 ) -> tuple[Array, Array]:
@@ -97,7 +91,7 @@ def _cross_validate(
         if len(seen := np.unique(labels[training])) == 1:
             odds[tested, seen[0]] = 1.0
         else:
-            odds[np.ix_(tested, seen)] = _train(
+            odds[np.ix_(tested, seen)] = fit_drer_network(
                 inputs[training], labels[training], preset
             ).predict_proba(inputs[tested])
     rows = np.concatenate([tested for _, tested in folds])
@@ -125,7 +119,7 @@ def fit_fusion(samples: list[EmotionSample], preset: str) -> tuple[FusionModel, 
     default = np.array([index_of.get(row.default_emotion or "", len(emotions)) for row in rows])
     scores = [_score("default", "driver", labels, default, None, len(emotions))]
     splits = {
-        "driver": driver_folds(drivers),
+        "driver": person_folds(drivers),
         "random": list(ShuffleSplit(1, test_size=0.2, random_state=0).split(labels)),
     }
     for name in MODALITIES if richest == "both" else [richest]:
@@ -134,6 +128,6 @@ def fit_fusion(samples: list[EmotionSample], preset: str) -> tuple[FusionModel, 
             log.info("fitting on %s, split by %s", name, split)
             tested, odds = _cross_validate(inputs, labels, folds, preset)
             scores.append(_score(name, split, tested, odds.argmax(1), odds, len(emotions)))
-    model = _as_model(_train(inputs, labels, preset), MODALITIES[richest], emotions)
+    model = _as_model(fit_drer_network(inputs, labels, preset), MODALITIES[richest], emotions)
     better = scores[-2].accuracy > scores[0].accuracy
     return model, FusionStudy(emotions, len(set(drivers)), len(rows), scores, richest, better)

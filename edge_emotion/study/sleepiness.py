@@ -8,7 +8,7 @@ import numpy as np
 
 from edge_emotion.decide.settings import DrowsinessSettings
 from edge_emotion.errors import InputError
-from edge_emotion.study.fusion import Array, driver_folds
+from edge_emotion.study.folds import Array, person_folds
 from edge_emotion.study.samples import SleepinessSample
 
 _DEFAULTS: Final = DrowsinessSettings()
@@ -47,7 +47,7 @@ def tune_sleepiness(samples: list[SleepinessSample]) -> SleepinessStudy:
             "tuning needs ratings both below 7 and from 7 up, from at least two drivers"
         )
     signs, warned = np.array([sample[2:] for sample in samples]), np.zeros(len(samples), bool)
-    for training, tested in driver_folds(drivers):
+    for training, tested in person_folds(drivers):
         warned[tested] = _warns(signs[tested], _best(signs[training], drowsy[training]))
     accuracies = (_balanced_accuracy(drowsy, said) for said in (_warns(signs, DEFAULT), warned))
     default, tuned = (round(accuracy, 4) for accuracy in accuracies)

@@ -50,6 +50,8 @@ def make_header(
         calibration=profile,
         model_hashes={file.name: file.sha256 for file in (*files, HashedFile.of(FITTED_PATH))},
         fusion_model=msgspec.to_builtins(decider.fusion_model),
+        body_sensors=decider.body_sensors,
+        habits=decider.responder.network.habits if decider.responder else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""The trip file, format 1. docs/trips.md describes it; every later release must open it."""
+"""The trip file, format 1. docs/field-trials.md describes it; every later release must open it."""
 
 import sqlite3
 import zlib
@@ -9,8 +9,10 @@ from typing import Any, Final
 
 import msgspec
 
+from calibration.habits import Habits
 from calibration.store import DriverProfile, rename_durably
 from edge_emotion.errors import InputError
+from edge_emotion.messages import BodySensor
 
 FORMAT_VERSION: Final = 1
 APPLICATION_ID: Final = 0x45454D4F
@@ -44,6 +46,8 @@ class Header(msgspec.Struct, frozen=True):
     calibration: DriverProfile
     model_hashes: dict[str, str]
     fusion_model: Any = None  # The fitted fusion in force, whole.
+    body_sensors: tuple[BodySensor, ...] = ()
+    habits: Habits | None = None  # As the drive began, if responses were on.
 
 
 def pack(items: Sequence[object]) -> bytes:

@@ -20,4 +20,11 @@ def decider_for(trip: Trip, changed: Config | None = None) -> Decider:
         config = msgspec.structs.replace(config, drowsiness=changed.drowsiness, anger=changed.anger)
     elif header.fusion_model:
         model = msgspec.convert(header.fusion_model, FusionModel)
-    return make_decider(config, header.calibration, has_eda=header.has_eda, fusion_model=model)
+    return make_decider(
+        config,
+        header.calibration,
+        has_eda=header.has_eda,
+        body_sensors=header.body_sensors,
+        habits=header.habits,
+        fusion_model=model,
+    )

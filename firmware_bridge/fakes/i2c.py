@@ -9,7 +9,7 @@ RANGES_V: Final = (6.144, 4.096, 2.048, 1.024, 0.512, 0.256, 0.256, 0.256)
 
 
 class Chip(Protocol):
-    def read(self, register: int) -> bytes: ...
+    def read(self, register: int, length: int) -> bytes: ...
     def write(self, register: int, data: bytes) -> None: ...
 
 
@@ -33,7 +33,7 @@ class FakeAds1115:
             code = min(max(round(volts / RANGES_V[config >> 9 & 7] * 32768), -32768), 32767)
             self._converting = code >> self._unused_bits << self._unused_bits
 
-    def read(self, register: int) -> bytes:
+    def read(self, register: int, length: int) -> bytes:
         if self.browning_out:
             self._config, self._result, self._converting = RESET_CONFIG, 0, None
         if register == 0:
@@ -52,7 +52,7 @@ class FakeGroveHat:
     def write(self, register: int, data: bytes) -> None:
         raise OSError(errno.EIO, "the hat's registers are read-only")
 
-    def read(self, register: int) -> bytes:
+    def read(self, register: int, length: int) -> bytes:
         if register != 0 and not 0x20 <= register <= 0x27:
             raise OSError(errno.EIO, "no such register")
         value = round(1000 * self._volts_at(register - 0x20)) if register else 4
@@ -71,13 +71,16 @@ class FakeBus:
     def read_i2c_block_data(self, address: int, register: int, length: int, /) -> list[int]:
         if length > 32:
             raise ValueError("Desired block length over 32 bytes")
-        return list(self._chip(address).read(register)[:length])
+        return list(self._chip(address).read(register, length)[:length])
 
     def write_i2c_block_data(self, address: int, register: int, data: list[int], /) -> None:
         self._chip(address).write(register, bytes(data))
 
     def read_word_data(self, address: int, register: int, /) -> int:
-        return int.from_bytes(self._chip(address).read(register), "little")
+        return int.from_bytes(self._chip(address).read(register, 2), "little")
+
+    def enable_pec(self, enable: bool, /) -> None:
+        """The fake wires spoil nothing, so every checksum passes."""
 
     def close(self) -> None:
         """The chips outlive the file handle."""

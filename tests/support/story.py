@@ -48,8 +48,12 @@ def rising_from(start_s):
 
 
 class Story:
-    def __init__(self, rate=30, dropped=0.0, eda=None, eda_rate=16, config=None, profile=None):
-        self.decider = make_decider(config or Config(), profile, has_eda=eda is not None)
+    def __init__(
+        self, rate=30, dropped=0.0, eda=None, eda_rate=16, config=None, profile=None, habits=None
+    ):
+        self.decider = make_decider(
+            config or Config(), profile, has_eda=eda is not None, habits=habits
+        )
         self.eda = eda
         self.ticks, self.records, self.signals = [], [], []
         self.t = 0.0

@@ -7,7 +7,6 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -16,7 +15,6 @@ from edge_emotion.config import Config, read_toml
 from edge_emotion.decide.settings import AngerSettings
 from edge_emotion.drivers import Drivers
 from edge_emotion.live.trial import Protocol
-from edge_emotion.study.fusion import driver_folds
 from edge_emotion.trips.archive import own_trips
 from edge_emotion.trips.trip import Trip
 from tests.support.story import ANGRY, CALM, Story, flat, showing
@@ -128,11 +126,6 @@ def test_sleepiness_ratings_tune_the_thresholds(command):
     out = command("study", "fit", Config().storage.trips)[1]
     assert "default thresholds 0.500, tuned 1.000" in out
     assert "drowsiness.slow_blinks_per_minute=2" in out
-
-
-def test_no_driver_is_on_both_sides_of_a_fold():
-    drivers = np.random.default_rng(0).integers(0, 20, 500).astype(str)
-    assert [set(drivers[a]) & set(drivers[b]) for a, b in driver_folds(drivers)] == [set()] * 5
 
 
 def test_fusion_format_1_opens():

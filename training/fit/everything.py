@@ -12,6 +12,7 @@ from edge_emotion.monitor import load_networks
 from training.data.fer import read_fer
 from training.evaluate.readings import read_crops
 from training.fit.blinks import blink_table
+from training.fit.body import COLUMNS, balancing_weights, body_table
 from training.fit.eda import AROUSAL_C, SOURCES, arousal_table, artefact_table
 from training.fit.regression import fit_softmax
 
@@ -32,10 +33,15 @@ def fit_everything(data_root: Path) -> None:
     fitted = Fitted(
         wrist_artefact=fit_softmax(artefacts.features, artefacts.targets),
         eda_arousal=dict.fromkeys(SOURCES, UNFITTED),  # The features do not depend on these.
+        body_arousal=dict.fromkeys(COLUMNS, UNFITTED),
         drowsiness=fit_softmax(blinks.features, blinks.targets, blinks.weights),
         face_likelihood=_face_likelihood(data_root),
     )
     for site in SOURCES:
         table = arousal_table(data_root, site, fitted)
         fitted.eda_arousal[site] = fit_softmax(table.features, table.targets, c=AROUSAL_C)
+    for sensor in COLUMNS:
+        table = body_table(data_root, sensor, fitted)
+        weights = balancing_weights(table)
+        fitted.body_arousal[sensor] = fit_softmax(table.features, table.targets, weights, AROUSAL_C)
     FITTED_PATH.write_bytes(msgspec.json.format(msgspec.json.encode(fitted)) + b"\n")

@@ -8,7 +8,7 @@ import math
 from collections import deque
 from typing import Final
 
-from edge_emotion.decide.eda.grid import STEP_S
+from edge_emotion.decide.eda.sampling import STEP_S
 from edge_emotion.decide.settings import ElectrodeSite
 from edge_emotion.decide.timing import Average
 

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from typing import Final
 
-from edge_emotion.decide.eda.grid import STEP_S
+from edge_emotion.decide.eda.sampling import STEP_S
 from edge_emotion.decide.timing import Average
 
 MAX_SLOPE_US_PER_S: Final = 10.0  # Kleckner's rule.

@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from edge_emotion.decide.eda.grid import STEP_S
+from edge_emotion.decide.eda.sampling import STEP_S
 
 NOISE_MARGIN: Final = 3.0
 SMALLEST_RISE_US: Final = 0.01

@@ -6,12 +6,13 @@ from typing import Final, NamedTuple
 
 from edge_emotion.decide.eda.activity import Activity
 from edge_emotion.decide.eda.artefacts import JumpDetector, WristMotion
-from edge_emotion.decide.eda.grid import MAX_GAP_S, STEP_S, Grid, in_contact
 from edge_emotion.decide.eda.responses import ResponseFinder, RiseTimer
+from edge_emotion.decide.eda.sampling import CONTACT_RANGE_US, STEP_S, in_contact
 from edge_emotion.decide.fitted import Fitted
+from edge_emotion.decide.grid import MAX_GAP_S, Grid
 from edge_emotion.decide.settings import ElectrodeSite
 from edge_emotion.decide.timing import blend
-from edge_emotion.messages import EdaSample
+from edge_emotion.messages import Sample
 
 SETTLE_S: Final = 2.0  # Left out after a jump or a break in contact.
 MAX_NO_CONTACT_S: Final = 5.0
@@ -36,17 +37,18 @@ class EdaStream:
     def __init__(self, site: ElectrodeSite, fitted: Fitted) -> None:
         self._site = site
         self._fitted = fitted
-        self._grid, self._jumps, self._motion = Grid(), JumpDetector(), WristMotion()
+        self._grid = Grid(STEP_S, CONTACT_RANGE_US)
+        self._jumps, self._motion = JumpDetector(), WristMotion()
         self._rises, self._responses = RiseTimer(), ResponseFinder()
         self.activity = Activity()
-        self._latest: EdaSample = (-math.inf, math.nan)
+        self._latest: Sample = (-math.inf, math.nan)
         self._contact_t = self._clean_t = self._jump_t = -math.inf
         self._smooth_us = math.nan
         self._arousal: float | None = None
         self._artefact = self._jumped = False
 
     def update(
-        self, t: float, samples: Sequence[EdaSample], hold_baseline: bool = False
+        self, t: float, samples: Sequence[Sample], hold_baseline: bool = False
     ) -> EdaReading:
         peaks_t = [self._step(*step, hold_baseline) for step in self._grid.steps(samples)]
         if samples:

@@ -12,6 +12,7 @@ const SIGNALS = {
   perclos: "PERCLOS",
   t: "Trip, s",
 };
+const OPTIONAL_SIGNALS = { heart_rate_bpm: "Heart rate", skin_temperature_c: "Skin, °C" };
 // The token rides in the fragment, which no request or log carries.
 const token = location.hash.slice(1) || "none";
 const byId = (id) => document.getElementById(id);
@@ -40,7 +41,7 @@ async function send(path, body, confirmation) {
   }
 }
 
-function showStatus({ record, muted }) {
+function showStatus({ record, muted, suggestions }) {
   const alerts = Object.entries(record.reasons).map(
     ([kind, reason]) => `${kind} ${record.alerts[kind]}: ${reason}`,
   );
@@ -48,11 +49,13 @@ function showStatus({ record, muted }) {
   const news = [...alerts, ...faults].join(". ") || "Watching";
   byId("status").textContent = muted ? `${news} (alerts are only logged)` : news;
   byId("status").className = alerts.length ? "alert" : faults.length ? "" : "well";
+  byId("suggestion").textContent = suggestions[record.response] ?? "";
 }
 
 function showSignals(record) {
   const shown = (value) => (typeof value === "number" ? value.toFixed(2) : (value ?? "unknown"));
-  const cells = Object.entries(SIGNALS).flatMap(([field, name]) => [
+  const known = Object.entries(OPTIONAL_SIGNALS).filter(([field]) => record[field] !== null);
+  const cells = [...Object.entries(SIGNALS), ...known].flatMap(([field, name]) => [
     element("dt", name),
     element("dd", shown(record[field])),
   ]);
@@ -99,6 +102,7 @@ async function poll() {
   } catch (error) {
     byId("status").textContent = `No connection to the monitor: ${error.message}`;
     byId("status").className = "";
+    byId("suggestion").textContent = "";
     byId("signals").replaceChildren();
   }
   setTimeout(poll, POLL_MS);

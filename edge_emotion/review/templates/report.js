@@ -5,6 +5,8 @@ const ROWS = [
   { title: "Face", range: [-1, 1], series: { anger: "anger", valence: "valence", arousal: "arousal" } },
   { title: "EDA, µS", series: { eda_us: "EDA" } },
   { title: "EDA arousal", range: [0, 1], series: { eda_arousal: "EDA arousal" } },
+  { title: "Beats/min", optional: true, series: { heart_rate_bpm: "heart rate" } },
+  { title: "Skin, °C", optional: true, series: { skin_temperature_c: "skin temperature" } },
 ];
 const COLOURS = { anger: "#e08a00", drowsiness: "#c62828" };
 // The default buttons include one that uploads the chart.
@@ -29,17 +31,23 @@ function spanTraces(spans, colourOf) {
 }
 
 function drawTimeline(element, trip) {
-  const traces = [...spanTraces(trip.alerts, (kind) => COLOURS[kind]), ...spanTraces(trip.labels, () => "#78909c")];
+  const traces = [
+    ...spanTraces(trip.alerts, (kind) => COLOURS[kind]),
+    ...spanTraces(trip.moments, () => "#6a1b9a"),
+    ...spanTraces(trip.labels, () => "#78909c"),
+  ];
+  const rows = ROWS.filter(({ optional, series }) => !optional || trip[Object.keys(series)[0]].length);
+  const share = 1 / (rows.length + 1);
   const layout = {
-    height: 560,
+    height: 112 / share,
     margin: { t: 30, r: 10, b: 40 },
     legend: { orientation: "h", y: 1.08 },
-    xaxis: { title: { text: "Seconds from the start" }, anchor: `y${ROWS.length + 1}`, range: [0, trip.t.at(-1)] },
-    yaxis: { domain: [0.82, 1], type: "category", fixedrange: true, automargin: true },
+    xaxis: { title: { text: "Seconds from the start" }, anchor: `y${rows.length + 1}`, range: [0, trip.t.at(-1)] },
+    yaxis: { domain: [1 - 0.9 * share, 1], type: "category", fixedrange: true, automargin: true },
   };
-  ROWS.forEach(({ title, range, series }, row) => {
-    const top = 0.79 - 0.2 * row;
-    layout[`yaxis${row + 2}`] = { title: { text: title }, domain: [top - 0.17, top], range, fixedrange: true };
+  rows.forEach(({ title, range, series }, row) => {
+    const top = 1 - (row + 1.05) * share;
+    layout[`yaxis${row + 2}`] = { title: { text: title }, domain: [top - 0.85 * share, top], range, fixedrange: true };
     for (const [field, name] of Object.entries(series)) {
       const line = { width: 1.3, color: COLOURS[field] };
       traces.push({ x: trip.t, y: trip[field], name, mode: "lines", line, yaxis: `y${row + 2}` });

@@ -1,0 +1,1 @@
+"""The subcommands of `edge-emotion study`, one to a module."""

@@ -1,0 +1,1 @@
+"""The optional body signals: pulse and skin temperature."""

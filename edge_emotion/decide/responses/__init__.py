@@ -1,0 +1,1 @@
+"""Adaptive responses: what to offer a driver, beside the alerts."""

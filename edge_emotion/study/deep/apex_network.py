@@ -1,0 +1,92 @@
+"""A 3-D CNN on the 60 frames round each trial's apex."""
+
+import logging
+from collections.abc import Iterable
+from typing import Final
+
+import numpy as np
+from torch import Tensor, nn
+
+from edge_emotion.config import Config
+from edge_emotion.study.compare import Score
+from edge_emotion.study.deep.fitting import fit_classifier
+from edge_emotion.study.folds import (
+    Array,
+    Predictor,
+    balanced_accuracy,
+    numbered_labels,
+    person_folds,
+    predict_fold,
+)
+from edge_emotion.study.recording import Recording
+from edge_emotion.study.trials import Cutting, require_trials
+from edge_emotion.study.watching import face_crops, watch
+
+CLIP_PX: Final = 64
+CLIP_OFFSETS_S: Final = (np.arange(60) - 30) / 30
+STEPS, BATCH = 200, 8
+log = logging.getLogger(__name__)
+
+
+class ApexNetwork(nn.Module):
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.Conv3d(1, 12, (4, 4, 4), (4, 3, 3)),
+            nn.BatchNorm3d(12),
+            nn.ReLU(),
+            nn.Conv3d(12, 24, 3, (1, 2, 2), padding=1),
+            nn.BatchNorm3d(24),
+            nn.ReLU(),
+            nn.AdaptiveMaxPool3d((1, 5, 5)),
+            nn.Flatten(),
+            nn.Dropout(0.3),
+            nn.Linear(24 * 5 * 5, classes),
+        )
+
+    def forward(self, clips: Tensor) -> Tensor:
+        """It sees only what moves, so it cannot learn whose face it is."""
+        movement = (clips - clips.mean(1, keepdim=True)) / (clips.std((1, 2, 3), keepdim=True) + 2)
+        logits: Tensor = self.layers(movement[:, None])
+        return logits
+
+
+def apex_network(clips: Array, labels: Array) -> Predictor:
+    return fit_classifier(lambda: ApexNetwork(int(labels.max()) + 1), clips, labels, STEPS, BATCH)
+
+
+def _apex_clips(recording: Recording, cutting: Cutting, config: Config) -> list[tuple[str, Array]]:
+    watch(recording, config)
+    trials = [(t.label, recording.apex_in(t)) for t in cutting.trials(recording) if t.label]
+    clips = []
+    for label, apex in trials:
+        if apex and recording.frames:
+            wanted_s = apex.t + CLIP_OFFSETS_S
+            clips.append((label, wanted_s, list[tuple[float, Array]]()))
+    if not clips or not recording.frames:
+        return []
+    for t, crop in face_crops(recording.frames(), config, CLIP_PX):
+        for _, wanted_s, crops in clips:
+            if wanted_s[0] <= t <= wanted_s[-1]:
+                crops.append((t, crop))
+    return [(label, _nearest(crops, wanted_s)) for label, wanted_s, crops in clips if crops]
+
+
+def _nearest(crops: list[tuple[float, Array]], wanted_s: Array) -> Array:
+    t_s, pictures = map(np.array, zip(*crops, strict=True))
+    return np.asarray(pictures[np.abs(t_s - wanted_s[:, None]).argmin(1)])
+
+
+def score_apex_network(
+    recordings: Iterable[Recording], cutting: Cutting, config: Config
+) -> tuple[list[str], Score]:
+    """The classes, and the score by person."""
+    rows = [(r.subject, *clip) for r in recordings for clip in _apex_clips(r, cutting, config)]
+    require_trials(len(rows), cutting)
+    people, names, clips = map(np.array, zip(*rows, strict=True))
+    classes, labels = numbered_labels(people, names)
+    said, folds = np.empty_like(labels), person_folds(people)
+    for done, fold in enumerate(folds, 1):
+        said[fold[1]] = predict_fold(apex_network, clips, labels, fold).argmax(1)
+        log.info("fold %d of %d", done, len(folds))
+    return classes, Score("cnn_3d", "face", "person", balanced_accuracy(labels, said))

@@ -1,0 +1,78 @@
+"""The studies that need PyTorch learn what is there to learn, on people they have not seen."""
+
+import csv
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from edge_emotion.cli.main import main
+from edge_emotion.demo.scene import Scene
+
+
+@pytest.fixture
+def study(capfd, monkeypatch):
+    monkeypatch.setattr("edge_emotion.study.compare.PARALLEL_FROM_VALUES", np.inf)
+    for module, steps in (("lstm", 60), ("apex_network", 25), ("encoder", 20)):
+        monkeypatch.setattr(f"edge_emotion.study.deep.{module}.STEPS", steps)
+
+    def accuracy(*words):
+        assert main(["study", *map(str, words), "--json"]) == 0
+        (score,) = json.loads(capfd.readouterr().out)
+        assert score["split"] == "person"
+        return score["balanced_accuracy"]
+
+    return accuracy
+
+
+def write_rows(path, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def write_video(path, expressions, rate):
+    faces = {name: cv2.pyrDown(Scene().draw(0, {name: 1.0}, False)) for name in set(expressions)}
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, (320, 240), False)
+    for name in expressions:
+        video.write(faces[name])
+    video.release()
+
+
+def test_the_lstm_tells_an_early_response_from_a_late_one(study, tmp_path):
+    random, rows = np.random.default_rng(0), [["subject", "label", "t_s", "eda_us"]]
+    for person in "ab":
+        for trial, label in enumerate(["early", "late"] * 8):
+            t_s, peak_s = np.arange(0, 15, 0.25), 3 if label == "early" else 12
+            eda_us = 5 + np.exp(-((t_s - peak_s) ** 2)) + random.normal(0, 0.02, 60)
+            rows += [[person, label, 15 * trial + t, us] for t, us in zip(t_s, eda_us, strict=True)]
+    assert study("lstm", write_rows(tmp_path / "signals.csv", rows)) > 0.9
+
+
+def test_the_3d_network_tells_brief_expressions_apart(study, tmp_path):
+    rows = [["subject", "label", "file"]]
+    for name in ("anger", "happiness"):
+        for length in (2, 4):
+            write_video(
+                tmp_path / f"{name}{length}.avi",
+                ["neutral"] * 15 + [name] * length + ["neutral"] * 15,
+                15,
+            )
+            rows.append([f"p{length}", name, f"{name}{length}.avi"])
+    assert study("apex-cnn", write_rows(tmp_path / "trials.csv", rows)) == 1
+
+
+def test_the_encoder_learns_gsr_labels_from_the_face(study, tmp_path):
+    t_s = np.arange(0, 60, 0.125)
+    eda_us = 5 + sum(0.2 * np.exp(-2 * (t_s - at) ** 2) for at in (1, 3.5, 42, 53))
+    write_rows(tmp_path / "eda.csv", [["t_s", "eda_us"], *zip(t_s, eda_us, strict=True)])
+    write_video(tmp_path / "v.avi", np.repeat(["happiness", "neutral", "anger"], 60).tolist(), 3)
+    trials = [["subject", "file", "file2"], ["a", "v.avi", "eda.csv"], ["b", "v.avi", "eda.csv"]]
+    assert study("encoder", write_rows(tmp_path / "trials.csv", trials), tmp_path / "out.csv") == 1
+    with (tmp_path / "out.csv").open() as file:
+        assert [row["video_label"] for row in csv.DictReader(file)] == [
+            "happy",
+            "quiet",
+            "unhappy",
+        ] * 2
