@@ -9,8 +9,19 @@ from pathlib import Path
 import cv2
 import torch
 
+from edge_emotion.errors import InputError
 from training.export.specs import SHIPPED
+from training.prepare import affectnet, eyes, faces
 from training.recipes import PARENTS, RECIPES, run_recipe
+
+PREPARERS = {
+    "fer": faces.prepare_fer,
+    "kmu": faces.prepare_kmu,
+    "bioid": faces.prepare_bioid,
+    "mrl": eyes.prepare_mrl,
+    "zju": eyes.prepare_zju,
+    "affectnet": affectnet.prepare_affectnet,
+}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -30,12 +41,18 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--rate", type=float, help="share of the peak learning rate")
     train.add_argument("--start", type=Path, help="weights to begin with, such as a float parent")
     train.add_argument("--ship", action="store_true", help="then make it the parent, and ship it")
+    prepare = commands.add_parser("prepare", help="add an official download to the data folder")
+    prepare.add_argument("set", choices=list(PREPARERS))
+    prepare.add_argument("download", type=Path, help="the folder where it is unpacked")
     ship = commands.add_parser("ship", help="quantize float parents into the wheel")
     ship.add_argument("networks", nargs="+", choices=list(SHIPPED))
     commands.add_parser("evaluate", help="measure the shipped files, and update the manifest")
     commands.add_parser("robustness", help="measure the pipeline on degraded pictures")
+    commands.add_parser("ablate", help="measure what each switch of the face networks gives")
     commands.add_parser("fit", help="fit the decision layer's small models")
     commands.add_parser("evaluate-decisions", help="measure the decision layer")
+    methods = commands.add_parser("evaluate-methods", help="measure the other published methods")
+    methods.add_argument("parts", nargs="*", help="default: all")
     commands.add_parser("demo-faces", help="make the demo's average faces")
     return parser
 
@@ -63,6 +80,13 @@ def main() -> None:
     to_ship = arguments.networks if arguments.command == "ship" else []
     # The converters take seconds to import, so each command imports only what it needs.
     match arguments.command:
+        case "prepare":
+            try:
+                print(
+                    f"{PREPARERS[arguments.set](arguments.download, data)} pictures are in {data}"
+                )
+            except (ValueError, InputError) as error:
+                parser.exit(1, f"{error}\n")
         case "train":
             weights = _train(arguments)
             if arguments.ship:
@@ -76,6 +100,10 @@ def main() -> None:
             from training.evaluate.robustness import print_robustness
 
             print_robustness(data)
+        case "ablate":
+            from training.evaluate.ablations import print_ablations
+
+            print_ablations(data, arguments.runs)
         case "fit":
             from training.fit.everything import fit_everything
 
@@ -84,6 +112,10 @@ def main() -> None:
             from training.evaluate.decisions import evaluate_decisions
 
             evaluate_decisions(data)
+        case "evaluate-methods":
+            from training.evaluate.methods.everything import evaluate_methods
+
+            evaluate_methods(data, arguments.parts)
         case "demo-faces":
             from training.demo_faces import make_demo_faces
 

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Protocol
@@ -11,6 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from training.optimizer import make_optimizers
+from training.precision import MixedPrecision
 
 WARM_UP_STEPS = 100
 
@@ -28,23 +30,34 @@ class Schedule:
     rate: float = 1.0  # Of the optimisers' peak learning rates; lower it to fine-tune.
     checkpoint_steps: int = 500
     seed: int = 0
+    mixed_precision: bool = False  # Too coarse for networks that output positions.
 
     def rate_at(self, step: int) -> float:
         cool_down = min(1.0, (1 - step / self.steps) / 0.8)
         return self.rate * min(1.0, (step + 1) / WARM_UP_STEPS) * cool_down
 
 
-def train(network: nn.Module, task: Task, schedule: Schedule, run: Path) -> None:
+Optimizers = Callable[[nn.Module], list[torch.optim.Optimizer]]
+
+
+def train(
+    network: nn.Module,
+    task: Task,
+    schedule: Schedule,
+    run: Path,
+    optimizers_for: Optimizers = make_optimizers,
+) -> None:
     """Train, going on from the checkpoint in `run` if there is one."""
     run.mkdir(parents=True, exist_ok=True)
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimizers = make_optimizers(network)
+    optimizers = optimizers_for(network)
+    runner = MixedPrecision(network) if schedule.mixed_precision else network
     torch.manual_seed(schedule.seed)
     first_step = _resume(run, network, optimizers)
     started_s, losses = time.monotonic(), []
     for step in range(first_step, schedule.steps):
         network.train()
-        loss = task.loss(network)
+        loss = task.loss(runner)
         loss.backward()  # type: ignore[no-untyped-call]
         losses.append(loss.item())
         for optimizer in optimizers:
@@ -55,7 +68,7 @@ def train(network: nn.Module, task: Task, schedule: Schedule, run: Path) -> None
         if done % schedule.checkpoint_steps == 0 or done == schedule.steps:
             _save(run, network, optimizers, schedule, done)
             with torch.no_grad():
-                figures = {"loss": sum(losses) / len(losses), **task.validate(network.eval())}
+                figures = {"loss": sum(losses) / len(losses), **task.validate(runner.eval())}
             progress = {"step": done, "minutes": (time.monotonic() - started_s) / 60, **figures}
             print(json.dumps({key: round(value, 4) for key, value in progress.items()}), flush=True)
             losses.clear()

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
+from training.precision import HAS_BFLOAT16
+
 MIN_MUON_FAN_IN = 64  # Stems and per-channel filters are too small to orthogonalise usefully.
 
 
@@ -20,7 +22,7 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class ConvolutionMuon(torch.optim.Optimizer):
-    """PyTorch's own Muon takes no 4-D weights, and uses bfloat16, which most CPUs emulate."""
+    """PyTorch's own Muon takes no 4-D weights, and uses bfloat16 even where it is emulated."""
 
     def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float) -> None:
         super().__init__(weights, {"lr": lr, "weight_decay": weight_decay, "momentum": 0.9})
@@ -31,7 +33,8 @@ class ConvolutionMuon(torch.optim.Optimizer):
             for weight in group["params"]:
                 mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
                 mean.lerp_(weight.grad, 1 - group["momentum"])
-                update = orthogonalise(weight.grad.lerp(mean, group["momentum"]).flatten(1))
+                update = weight.grad.lerp(mean, group["momentum"]).flatten(1)
+                update = orthogonalise(update.bfloat16() if HAS_BFLOAT16 else update)
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 weight.sub_(update.reshape(weight.shape), alpha=group["lr"])
 

@@ -10,18 +10,21 @@ from safetensors.torch import load_file
 from torch import nn
 
 from training.data.labelled import detector_pictures
-from training.loop import Schedule, Task, save_weights, train
+from training.loop import Optimizers, Schedule, Task, save_weights, train
 from training.networks import ghost_vgg, se_resnext
 from training.networks.detector import FaceDetector
+from training.networks.expression_teacher import ExpressionTeacher, fine_tuning_optimizers
 from training.networks.eyes import EyeNetwork
 from training.networks.ghost_vgg import GhostVgg
 from training.networks.landmarks import LandmarkNetwork
 from training.networks.se_resnext import SeResNext
+from training.optimizer import make_optimizers
 from training.port_detector import equalise, port_detector
 from training.probabilities import calibrate_probabilities
 from training.tasks.cabin_expression import CabinExpressionTask
-from training.tasks.expression import ExpressionTask
+from training.tasks.expression import ExpressionTask, TeacherTask
 from training.tasks.eyes import EyeTask
+from training.tasks.imitation import lessons_path, store_lessons
 from training.tasks.landmarks import LandmarkTask
 
 PARENTS = Path(__file__).parent / "parents"
@@ -33,43 +36,45 @@ class Recipe:
     task: Callable[[Path, Path], Task]  # From the data folder and the cache folder.
     schedule: Schedule
     after: str | None = None  # The recipe whose weights this one starts from.
+    taught: bool = False  # Whether it needs the expression teacher's lessons.
     finish: Callable[[nn.Module, Path], None] | None = None  # Given the data folder.
+    optimizers: Optimizers = make_optimizers
 
 
 def _face_recipes(
-    name: str, network: Callable[[], nn.Module], input_px: int, schedule: Schedule
+    name: str, network: Callable[[], nn.Module], input_px: int, steps: int, rate: float
 ) -> dict[str, Recipe]:
-    calibrate = partial(calibrate_probabilities, input_px=input_px)
     return {
         f"{name}_photographs": Recipe(
-            network, lambda data, _: ExpressionTask(data, input_px), schedule
-        ),
-        f"{name}_cabin": Recipe(
             network,
-            partial(CabinExpressionTask, input_px=input_px),
-            Schedule(1500, rate=0.25, seed=1),
-            after=f"{name}_photographs",
-            finish=calibrate,
+            lambda data, cache: ExpressionTask(data, input_px, lessons_in=cache),
+            Schedule(steps, rate, checkpoint_steps=1000, mixed_precision=True),
+            taught=True,
         ),
         name: Recipe(
             network,
-            partial(CabinExpressionTask, input_px=input_px, frown_boost=5.0),
-            Schedule(600, rate=0.15, checkpoint_steps=600, seed=2),
-            after=f"{name}_cabin",
-            finish=calibrate,
+            partial(CabinExpressionTask, input_px=input_px),
+            Schedule(1500, rate=0.2, seed=1, mixed_precision=True),
+            after=f"{name}_photographs",
+            taught=True,
+            finish=partial(calibrate_probabilities, input_px=input_px),
         ),
     }
 
 
 RECIPES = {
+    "expression_teacher": Recipe(
+        ExpressionTeacher,
+        lambda data, _: TeacherTask(data),
+        Schedule(1900, checkpoint_steps=380, mixed_precision=True),
+        optimizers=fine_tuning_optimizers,
+    ),
     "landmarks": Recipe(LandmarkNetwork, LandmarkTask, Schedule(10000, checkpoint_steps=1000)),
     "eyes": Recipe(EyeNetwork, EyeTask, Schedule(6000, rate=0.7, checkpoint_steps=2000)),
-    **_face_recipes("ghost_vgg", partial(GhostVgg, ghost_vgg.EDGE), 48, Schedule(9000)),
-    **_face_recipes(
-        "se_resnext", partial(SeResNext, se_resnext.EDGE), 48, Schedule(6500, rate=0.5)
-    ),
-    **_face_recipes("ghost_vgg_paper", partial(GhostVgg, ghost_vgg.PAPER), 48, Schedule(20000)),
-    **_face_recipes("se_resnext_paper", partial(SeResNext, se_resnext.PAPER), 224, Schedule(20000)),
+    **_face_recipes("ghost_vgg", partial(GhostVgg, ghost_vgg.EDGE), 48, 16000, 0.8),
+    **_face_recipes("se_resnext", partial(SeResNext, se_resnext.EDGE), 48, 13000, 0.6),
+    **_face_recipes("ghost_vgg_paper", partial(GhostVgg, ghost_vgg.PAPER), 48, 20000, 1.0),
+    **_face_recipes("se_resnext_paper", partial(SeResNext, se_resnext.PAPER), 224, 20000, 1.0),
 }
 
 
@@ -78,6 +83,16 @@ def load_parent(name: str) -> nn.Module:
     network = FaceDetector() if name == "detector" else RECIPES[name].network()
     network.load_state_dict(load_file(PARENTS / f"{name}.safetensors"))
     return network.eval().requires_grad_(False)
+
+
+def require_lessons(data_root: Path, runs: Path) -> None:
+    if not lessons_path(runs / "cache").exists():
+        weights, teacher = (
+            run_recipe("expression_teacher", data_root, runs, None, None),
+            ExpressionTeacher(),
+        )
+        teacher.load_state_dict(load_file(weights))
+        store_lessons(teacher, data_root, runs / "cache")
 
 
 def run_recipe(
@@ -92,13 +107,17 @@ def run_recipe(
         save_weights(detector, run / "weights.safetensors")
         return run / "weights.safetensors"
     recipe = RECIPES[name]
+    if recipe.taught:
+        require_lessons(data_root, runs)
     if start is None and recipe.after:
         start = run_recipe(recipe.after, data_root, runs, None, None)
     torch.manual_seed(recipe.schedule.seed)
     network = recipe.network()
     if start:
         network.load_state_dict(load_file(start))
-    train(network, recipe.task(data_root, cache), schedule or recipe.schedule, run)
+    train(
+        network, recipe.task(data_root, cache), schedule or recipe.schedule, run, recipe.optimizers
+    )
     if recipe.finish:
         recipe.finish(network, data_root)
         save_weights(network, run / "weights.safetensors")

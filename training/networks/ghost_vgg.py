@@ -14,6 +14,7 @@ class GhostVggShape:
     stages: tuple[tuple[int, ...], ...]  # Channels of each convolution; pooling between stages.
     stem_channels: int = 0  # A stride-2 convolution ahead of the stages; 0 for none.
     ghost: bool = True
+    plain_stages: int = 0  # So many come before the first of Ghost modules.
     transformer: bool = False
     mish: bool = False
     eca: bool = False
@@ -91,7 +92,7 @@ class GhostVgg(nn.Sequential):
             if index:
                 layers.append(nn.MaxPool2d(2))
             for width in stage:
-                if shape.ghost:
+                if shape.ghost and index >= shape.plain_stages:
                     layers.append(GhostModule(channels, width, activation))
                 else:
                     layers += [conv_norm(channels, width), activation()]

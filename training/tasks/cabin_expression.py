@@ -60,11 +60,12 @@ class CabinExpressionTask(ExpressionTask):
         self, data_root: Path, cache: Path, input_px: int, frown_boost: float = 0.0
     ) -> None:
         """`frown_boost` draws FER's angry faces with closed mouths that much more often."""
-        super().__init__(data_root, input_px, rarity_boost=0.05)
+        super().__init__(data_root, input_px, rarity_boost=0.05, lessons_in=cache)
         closed = torch.tensor(
             [_lips_meet(mesh) for mesh in fer_meshes(data_root, cache, "training")]
         )
-        self.draw_weights *= 1 + frown_boost * closed * self.targets[:, ANGER]
+        fer_rows = slice(len(closed))
+        self.draw_weights[fer_rows] *= 1 + frown_boost * closed * self.targets[fer_rows, ANGER]
         self.cabin, self.cabin_validation = (
             CabinFaces(
                 labelled_frames(data_root, cache, split) + own_frames(data_root, cache, split),
@@ -91,15 +92,15 @@ class CabinExpressionTask(ExpressionTask):
         calm = self.cabin.calm[torch.multinomial(self.cabin.calm_weights, CALM_BATCH)]
         warps = JITTER.draw(POSED_BATCH + CALM_BATCH, 1 / CONTEXT)
         cabin = augment.warp(torch.cat([posed, calm]), warps, self.input_px)
-        outputs = network(self.roughen(torch.cat([photographs, cabin])))
-        logits, affect = (torch.split(output, sizes) for output in outputs)
+        answers = self.answer(network, self.roughen(torch.cat([photographs, cabin])))
+        logits, affect = (torch.split(answer, sizes) for answer in answers[:2])
         points = 0.8 * torch.tensor(list(EXPRESSION_POINTS.values()))[labels]
         cabin_loss: Tensor = (
             functional.cross_entropy(logits[1], labels, label_smoothing=0.1)
             + AFFECT_WEIGHT * functional.mse_loss(affect[1], points)
             + 0.5 * any_of_loss(logits[2], CALM_EXPRESSIONS.expand(CALM_BATCH, -1))
         )
-        return self.photograph_loss(logits[0], affect[0], rows) + CABIN_WEIGHT * cabin_loss
+        return self.photograph_loss(answers, rows) + CABIN_WEIGHT * cabin_loss
 
     def validate(self, network: nn.Module) -> dict[str, float]:
         def probabilities(patches: Tensor) -> Tensor:

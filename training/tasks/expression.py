@@ -6,26 +6,35 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from edge_emotion.circumplex import ANGER, EXPRESSIONS
+from edge_emotion.circumplex import ANGER
 from training import augment
 from training.data.fer import FerFaces, read_fer
+from training.data.photographs import training_photographs
+from training.tasks.imitation import FeatureImitation, load_lessons, pooled_features
 
 BATCH = 128
 JITTER = augment.Jitter(roll_deg=8, zoom=0.08, shift=0.04)
+TEACHER_JITTER = augment.Jitter(roll_deg=5, zoom=0.05, shift=0.025, stretch=0.02)
 AFFECT_WEIGHT = 2.0
-# FER-2013's own label counts as votes: it calls closed-mouth frowns anger where the crowd does not.
-ORIGINAL_LABEL_VOTES = 1.5
+TEACHER_SHARE = 0.4  # Of each photograph's target.
+IMITATION_WEIGHT = 1.5
 
 
 class ExpressionTask:
-    def __init__(self, data_root: Path, input_px: int, rarity_boost: float = 0.25) -> None:
+    def __init__(
+        self,
+        data_root: Path,
+        input_px: int,
+        rarity_boost: float = 0.25,
+        lessons_in: Path | None = None,
+    ) -> None:
+        """`lessons_in` is the cache that holds the teacher's lessons, if they are to be used."""
         self.input_px = input_px
-        faces = read_fer(data_root, "training")
-        self.images = torch.from_numpy(faces.images)
-        self.affect = torch.from_numpy(faces.affect)
-        original = functional.one_hot(torch.from_numpy(faces.original), len(EXPRESSIONS))
-        votes = (torch.from_numpy(faces.votes) + ORIGINAL_LABEL_VOTES * original) ** 1.3
-        self.targets = votes / votes.sum(1, keepdim=True)
+        self.images, self.targets, self.affect = training_photographs(data_root)
+        self._lessons = load_lessons(lessons_in, len(self.images)) if lessons_in else None
+        self._imitation = FeatureImitation()
+        if self._lessons:
+            self.targets = self.targets.lerp(self._lessons.probabilities, TEACHER_SHARE)
         # Rare expressions are drawn a little more often.
         self.draw_weights = self.targets @ self.targets.mean(0) ** -rarity_boost
         self.validation = read_fer(data_root, "validation")
@@ -36,9 +45,22 @@ class ExpressionTask:
         pictures = augment.as_pictures(self.images[rows])
         return augment.warp(pictures, JITTER.draw(count, span=0.98), self.input_px), rows
 
-    def photograph_loss(self, logits: Tensor, affect: Tensor, rows: Tensor) -> Tensor:
-        affect_loss = functional.mse_loss(affect, self.affect[rows])
-        return functional.cross_entropy(logits, self.targets[rows]) + AFFECT_WEIGHT * affect_loss
+    @staticmethod
+    def answer(network: nn.Module, pictures: Tensor) -> list[Tensor]:
+        """The logits, the affect, and the features behind both."""
+        with pooled_features(network) as seen:
+            return [*network(pictures), *seen]
+
+    def photograph_loss(self, answers: list[Tensor], rows: Tensor) -> Tensor:
+        """The photographs come first in the batch."""
+        logits, affect, features = (answer[: len(rows)] for answer in answers)
+        loss = functional.cross_entropy(logits, self.targets[rows])
+        loss = loss + AFFECT_WEIGHT * functional.mse_loss(affect, self.affect[rows])
+        if self._lessons is None:
+            return loss
+        return loss + IMITATION_WEIGHT * self._imitation.loss(
+            features, self._lessons.features[rows]
+        )
 
     @staticmethod
     def roughen(pictures: Tensor) -> Tensor:
@@ -47,8 +69,7 @@ class ExpressionTask:
 
     def loss(self, network: nn.Module) -> Tensor:
         pictures, rows = self.draw_photographs(BATCH)
-        logits, affect = network(self.roughen(pictures))
-        return self.photograph_loss(logits, affect, rows)
+        return self.photograph_loss(self.answer(network, self.roughen(pictures)), rows)
 
     @staticmethod
     def read(network: nn.Module, faces: FerFaces, input_px: int) -> tuple[Tensor, Tensor]:
@@ -67,3 +88,19 @@ class ExpressionTask:
             "anger_f1": float(2 * anger_hits / ((said == ANGER).sum() + (label == ANGER).sum())),
             "affect_rmse": float(((affect.numpy() - self.validation.affect) ** 2).mean() ** 0.5),
         }
+
+
+class TeacherTask(ExpressionTask):
+    """Few passes over the data, so small batches and little augmentation."""
+
+    def __init__(self, data_root: Path) -> None:
+        super().__init__(data_root, input_px=48)
+        self._rows: list[Tensor] = []
+
+    def loss(self, network: nn.Module) -> Tensor:
+        self._rows = self._rows or list(torch.split(torch.randperm(len(self.images)), BATCH // 2))
+        rows = self._rows.pop()
+        warps = TEACHER_JITTER.draw(len(rows), span=0.98)
+        pictures = augment.warp(augment.as_pictures(self.images[rows]), warps, self.input_px)
+        pictures = augment.standardise(augment.degrade(augment.mirror(pictures), 0.1))
+        return self.photograph_loss(self.answer(network, pictures), rows)

@@ -1,0 +1,1 @@
+"""Turns the data sets, as their makers distribute them, into the data folder."""
