@@ -21,6 +21,7 @@ test-training: .venv-training/installed
 benchmark: .venv/installed .venv-peers/installed
 	.venv/bin/python -m benchmarks.compare
 	.venv/bin/python -m benchmarks.commands
+	.venv-peers/bin/python -m benchmarks.eye_error
 
 soak: .venv/installed
 	.venv/bin/python -m benchmarks.soak

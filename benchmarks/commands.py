@@ -1,5 +1,6 @@
 """Times each offline command, start-up included, on a usual input and on ten times as much."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -55,6 +56,13 @@ def _long_video(clip: Path, path: Path, repeats: int) -> Path:
     return path
 
 
+def _long_table(table: Path, path: Path, copies: int) -> Path:
+    """Each copy's people get new names."""
+    header, *rows = gzip.decompress(table.read_bytes()).decode().splitlines()
+    path.write_text("\n".join([header, *(f"{n}{row}" for n in range(copies) for row in rows)]))
+    return path
+
+
 def _time_all(data_root: Path, demo: Path, scale: int) -> dict[str, float]:
     folder = demo.parent / str(scale)
     folder.mkdir()
@@ -62,6 +70,7 @@ def _time_all(data_root: Path, demo: Path, scale: int) -> dict[str, float]:
     other = _long_trip(demo, folder / "b.trip", 5, "b")
     video = _long_video(data_root / "yawns/clips/yawdd_2.mp4", folder / "a.mp4", scale)
     pictures = sorted(data_root.glob("faces/kmu_fed/*.jpg"))[: 70 * scale]
+    table = _long_table(data_root / "physiology/stressid_face_eda.csv.gz", folder / "t.csv", scale)
     return {
         "`classify`, 70 pictures": _seconds("classify", *pictures),
         "`replay`, 16 s of video": _seconds("replay", video, "--jsonl", "-"),
@@ -70,6 +79,8 @@ def _time_all(data_root: Path, demo: Path, scale: int) -> dict[str, float]:
         "`export` of it to Parquet": _seconds("export", trip, folder / "a.parquet"),
         "`redecide` of it": _seconds("redecide", trip),
         "`study fit` on it": _seconds("study", "fit", trip, other, "--out", folder / "a.json"),
+        "`study features` of it": _seconds("study", "features", trip, folder / "f.csv"),
+        "`study compare`, StressID's 599 rows": _seconds("study", "compare", table),
     }
 
 

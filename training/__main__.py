@@ -49,6 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("evaluate", help="measure the shipped files, and update the manifest")
     commands.add_parser("robustness", help="measure the pipeline on degraded pictures")
     commands.add_parser("ablate", help="measure what each switch of the face networks gives")
+    commands.add_parser("random-folds", help="measure KMU-FED as the paper splits it")
     commands.add_parser("fit", help="fit the decision layer's small models")
     commands.add_parser("evaluate-decisions", help="measure the decision layer")
     methods = commands.add_parser("evaluate-methods", help="measure the other published methods")
@@ -104,6 +105,10 @@ def main() -> None:
             from training.evaluate.ablations import print_ablations
 
             print_ablations(data, arguments.runs)
+        case "random-folds":
+            from training.evaluate.random_folds import print_random_folds
+
+            print_random_folds(data, arguments.runs)
         case "fit":
             from training.fit.everything import fit_everything
 

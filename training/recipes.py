@@ -85,14 +85,11 @@ def load_parent(name: str) -> nn.Module:
     return network.eval().requires_grad_(False)
 
 
-def require_lessons(data_root: Path, runs: Path) -> None:
-    if not lessons_path(runs / "cache").exists():
-        weights, teacher = (
-            run_recipe("expression_teacher", data_root, runs, None, None),
-            ExpressionTeacher(),
-        )
-        teacher.load_state_dict(load_file(weights))
-        store_lessons(teacher, data_root, runs / "cache")
+def load_recipe(name: str, data_root: Path, runs: Path) -> nn.Module:
+    """A recipe's result, trained first if its run is not complete."""
+    network = RECIPES[name].network()
+    network.load_state_dict(load_file(run_recipe(name, data_root, runs, None, None)))
+    return network
 
 
 def run_recipe(
@@ -107,8 +104,8 @@ def run_recipe(
         save_weights(detector, run / "weights.safetensors")
         return run / "weights.safetensors"
     recipe = RECIPES[name]
-    if recipe.taught:
-        require_lessons(data_root, runs)
+    if recipe.taught and not lessons_path(cache).exists():
+        store_lessons(load_recipe("expression_teacher", data_root, runs), data_root, cache)
     if start is None and recipe.after:
         start = run_recipe(recipe.after, data_root, runs, None, None)
     torch.manual_seed(recipe.schedule.seed)

@@ -1,6 +1,7 @@
 """The table of features that `study features` writes and `study compare` reads."""
 
 import csv
+import logging
 import math
 from array import array
 from collections.abc import Collection
@@ -23,6 +24,7 @@ NOT_MODALITIES: Final = {
     *("subject", "label", "trial", "task", "session", "row", "unnamed"),
     *("t", "time", "timestamp", "start", "end", "elapsed"),
 }
+log = logging.getLogger(__name__)
 
 
 def write_features(rows: list[FeatureRow], path: Path) -> None:
@@ -89,4 +91,6 @@ def read_features(path: Path, only: Collection[str] = ()) -> Dataset:
         dataset = columns.dataset(people, labels)
         if len(dataset.modalities) > MAX_MODALITIES:
             raise InputError(f"its columns have over {MAX_MODALITIES} prefixes, the limit")
+    if unused := set(table.names) - {"", "subject", "label", "start_s", "end_s", *dataset.columns}:
+        log.info("not used as features: %s", ", ".join(sorted(unused)))
     return dataset

@@ -29,6 +29,8 @@ def random_folds(people: Array, count: int = FOLDS) -> list[Fold]:
 
 def numbered_labels(people: Array, labels: Array) -> tuple[list[str], Array]:
     classes, numbers = np.unique(labels, return_inverse=True)
+    if "" in set(people):
+        raise InputError("a trip has no driver; give it one with `edge-emotion assign`")
     if len(classes) < 2 or len(set(people)) < 2:
         found = f"{len(classes)} labels from {len(set(people))}"
         raise InputError(f"a study needs two or more labels from two or more people, not {found}")

@@ -42,8 +42,6 @@ def _turned(read: Callable[[Path], Frames], path: Path, rotation_deg: int) -> Fr
 def _from_trip(path: Path, kind: str, relaxed: str) -> Recording:
     signals, apexes = SignalLog(), []
     with Trip(path) as trip:
-        if trip.header.driver is None:
-            raise InputError(f"{path} has no driver; give it one with `edge-emotion assign`")
         for tick in trip.ticks():
             signals.add_sensors(tick)
             log_face(signals, tick.t, tick.observation)
@@ -57,7 +55,9 @@ def _from_trip(path: Path, kind: str, relaxed: str) -> Recording:
             if (label.kind, label.value.casefold()) == ("block", relaxed)
             or (label.kind == kind and not is_parked(labels, label.start_s, label.end_s))
         ]
-        recording = Recording(path.name, trip.header.driver, dict(signals.signals), spans, apexes)
+        recording = Recording(
+            path.name, trip.header.driver or "", dict(signals.signals), spans, apexes
+        )
         recording.shares_baseline = False  # Skin differs from one day to the next.
         if next(trip.frames(), None):
             recording.frames = partial(_turned, trip_frames, path, rotation_deg)
@@ -85,7 +85,9 @@ def _listed_trials(path: Path, kind: str) -> dict[tuple[str, tuple[Path, ...]], 
     """By subject and files. Empty if the file is no list of trials."""
     trials: dict[tuple[str, tuple[Path, ...]], list[Span]] = {}
     with opened_text(path, MAX_MB, errors="backslashreplace") as text:
-        table = find_table(text, lambda names: "subject" in names and "file" in names)
+        table = find_table(
+            text, lambda names: {"subject", "file"} <= set(names) and "t_s" not in names
+        )
         for line, cells in table.rows() if table else ():
             pairs = list(zip(table.names if table else (), map(str.strip, cells), strict=False))
             files = tuple(path.parent / cell for n, cell in pairs if n.startswith("file") and cell)
@@ -161,5 +163,5 @@ def read_recordings(
     """`kind` names the trips' kind of label, or the tables' column."""
     for path in paths:
         for recording in _from_path(path, kind, relaxed, config):
-            log.info("reading %s: %s", recording.subject, recording.name)
+            log.info("reading %s (%s)", recording.name, recording.subject or "unassigned")
             yield recording

@@ -42,6 +42,16 @@ def _roll(image: Image, face: Face) -> Image:
     return cv2.warpAffine(image, turn, image.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
+def _turned(image: Image, face: Face) -> Image:
+    """As if the picture were wrapped round a cylinder as wide as the head."""
+    rows, columns = np.indices(image.shape, np.float32)
+    middle, radius = face.x * image.shape[1], 0.6 * face.size * image.shape[1]
+    across = (columns - middle) / radius
+    angles = np.maximum(np.arcsin(across.clip(-1, 1)) - np.radians(25), -np.pi / 2)
+    sources = np.where(np.abs(across) < 1, middle + radius * np.sin(angles), columns)
+    return cv2.remap(image, sources.astype(np.float32), rows, cv2.INTER_LINEAR)
+
+
 def _small(image: Image, face: Face) -> Image:
     scale = min(80 / (face.size * image.shape[1]), 1.0)
     small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -58,6 +68,7 @@ DEGRADATIONS: dict[str, Degradation] = {
     "blur (1.5% of the face)": _blur,
     "noise of 8 levels": partial(_noisy, gain=1.0, noise_levels=8),
     "20 degrees of roll": _roll,
+    "25 degrees of turn, simulated": _turned,
     "face 80 px wide": _small,
 }
 

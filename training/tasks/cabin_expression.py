@@ -41,6 +41,12 @@ def _face_patches(frames: list[LabelledFrame], input_px: int) -> Tensor:
     return augment.as_pictures(torch.from_numpy(np.stack(patches)))
 
 
+def centred(patches: Tensor, input_px: int) -> Tensor:
+    """The face crops, as the live path would feed them."""
+    warps = (torch.eye(2, 3) / CONTEXT).expand(len(patches), 2, 3)
+    return augment.standardise(augment.warp(patches, warps, input_px))
+
+
 def _lips_meet(mesh: MeshLabel) -> bool:
     gap_px = np.linalg.norm(mesh.points[UPPER_LIP] - mesh.points[UPPER_LIP + 1])
     return bool(gap_px < 0.03 * FER_SQUARE.side_px)
@@ -104,8 +110,7 @@ class CabinExpressionTask(ExpressionTask):
 
     def validate(self, network: nn.Module) -> dict[str, float]:
         def probabilities(patches: Tensor) -> Tensor:
-            centred = (torch.eye(2, 3) / CONTEXT).expand(len(patches), 2, 3)
-            logits, _ = network(augment.standardise(augment.warp(patches, centred, self.input_px)))
+            logits, _ = network(centred(patches, self.input_px))
             return torch.softmax(logits, 1)
 
         faces = self.cabin_validation
