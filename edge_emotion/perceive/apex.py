@@ -28,7 +28,9 @@ REGIONS: Final = {
 STAYED_WEIGHT: Final = 2.5
 BLINK_S: Final = 0.15
 BLINK_RISE: Final = 0.4
+BEYOND_A_BLINK: Final = 0.6  # No blink moves the regions this much; a squint may come with it.
 MAX_TURN_DEG: Final = 12.0
+FAR_SIDE_HIDDEN_DEG: Final = 20.0
 LEAST_STRENGTH: Final = 0.12  # In standard deviations of the face's grey levels.
 RESTLESS_S: Final = 3.0
 RESTLESS_WEIGHT: Final = 3.0  # A region that keeps moving, as in speech, must move more.
@@ -52,6 +54,9 @@ class ApexSpotter:
     def __init__(self, least_strength: float = LEAST_STRENGTH) -> None:
         self._least_strength = least_strength
         self._means = _region_means()
+        self._sides = np.sign(
+            [round(left + right - 1, 2) for left, _, right, _ in REGIONS.values()]
+        )
         self._views: deque[_View] = deque()
         self._restlessness = np.zeros(len(REGIONS), np.float32)
         self._rising: Apex | None = None
@@ -87,9 +92,13 @@ class ApexSpotter:
         self._restlessness += (np.minimum(brief, 0.3) - self._restlessness) * elapsed_s / RESTLESS_S
         # Pitch is no guide: an opening mouth moves it.
         yaws_deg = [view.face.yaw_deg for view in self._views]
-        if max(yaws_deg) - min(yaws_deg) > MAX_TURN_DEG or self._blinks(middle):
+        if abs(middle.face.yaw_deg) > FAR_SIDE_HIDDEN_DEG:
+            unusual[self._sides * middle.face.yaw_deg > 0] = 0.0  # These show the cabin.
+        strength = float(unusual.max())
+        blinks = strength < BEYOND_A_BLINK and self._blinks(middle)
+        if blinks or max(yaws_deg) - min(yaws_deg) > MAX_TURN_DEG:
             return 0.0, ""
-        return float(unusual.max()), list(REGIONS)[int(unusual.argmax())]
+        return strength, list(REGIONS)[int(unusual.argmax())]
 
     def _blinks(self, middle: _View) -> bool:
         closures = [(view.t, view.face.eyes_closed or 0.0) for view in self._views]

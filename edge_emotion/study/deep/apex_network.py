@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from edge_emotion.config import Config
+from edge_emotion.perceive.geometry import FLAT_CONTRAST_LEVELS
 from edge_emotion.study.compare import Score
 from edge_emotion.study.deep.fitting import fit_classifier
 from edge_emotion.study.folds import (
@@ -24,6 +26,7 @@ from edge_emotion.study.watching import face_crops, watch
 
 CLIP_PX: Final = 64
 CLIP_OFFSETS_S: Final = (np.arange(60) - 30) / 30
+JITTER_PX: Final = 3
 STEPS, BATCH = 200, 8
 log = logging.getLogger(__name__)
 
@@ -46,7 +49,14 @@ class ApexNetwork(nn.Module):
 
     def forward(self, clips: Tensor) -> Tensor:
         """It sees only what moves, so it cannot learn whose face it is."""
-        movement = (clips - clips.mean(1, keepdim=True)) / (clips.std((1, 2, 3), keepdim=True) + 2)
+        deviation, mean = torch.std_mean(clips, (2, 3), keepdim=True)
+        faces = (clips - mean) / (deviation + FLAT_CONTRAST_LEVELS)
+        movement = faces - faces.mean(1, keepdim=True)
+        if self.training:
+            shifts = torch.randint(-JITTER_PX, JITTER_PX + 1, (3,)).tolist()
+            movement = (movement.flip(3) if torch.rand(()) < 0.5 else movement).roll(
+                shifts, (1, 2, 3)
+            )
         logits: Tensor = self.layers(movement[:, None])
         return logits
 
