@@ -54,7 +54,7 @@ def _face_recipes(
         name: Recipe(
             network,
             partial(CabinExpressionTask, input_px=input_px),
-            Schedule(1500, rate=0.2, seed=1, mixed_precision=True),
+            Schedule(2000, rate=0.2, seed=1, mixed_precision=True),
             after=f"{name}_photographs",
             taught=True,
             finish=partial(calibrate_probabilities, input_px=input_px),

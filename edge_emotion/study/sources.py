@@ -31,6 +31,7 @@ from edge_emotion.trips.trip import Trip, trip_paths
 
 VIDEO_SUFFIXES: Final = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".webm"}
 EVERYTHING: Final = tuple(QUANTITIES)
+WHOLE: Final = Span("", -math.inf, math.inf)
 BETWEEN_TAKES_S: Final = 10.0
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ def _from_trip(path: Path, kind: str, relaxed: str) -> Recording:
             or (label.kind == kind and not is_parked(labels, label.start_s, label.end_s))
         ]
         recording = Recording(
-            path.name, trip.header.driver or "", dict(signals.signals), spans, apexes
+            path.name, trip.header.driver or "", dict(signals.signals), spans or [WHOLE], apexes
         )
         recording.shares_baseline = False  # Skin differs from one day to the next.
         if next(trip.frames(), None):
@@ -146,7 +147,7 @@ def _from_path(path: Path, kind: str, relaxed: str, config: Config) -> Iterator[
         yield from (_from_trip(trip, kind, relaxed) for trip in trip_paths([path]))
     elif path.is_dir() or _is_video(path):
         recording = _from_files(path.resolve().stem, [path], config)
-        recording.spans = [Span("", -math.inf, math.inf)]
+        recording.spans = [WHOLE]
         yield recording
     elif trials := _listed_trials(path, kind):
         for (subject, files), spans in trials.items():

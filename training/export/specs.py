@@ -16,6 +16,7 @@ MRL = TrainingSet("MRL Eye", "Fusek 2018", RESEARCH)
 ZJU = TrainingSet("ZJU Eyeblink", "Pan et al. 2007; labels by Drutarovsky and Fogelton", RESEARCH)
 BLAZE_FACE = TrainingSet("MediaPipe short-range face detector weights", "Google", "Apache-2.0")
 FACE_MESH = TrainingSet("MediaPipe face mesh, as teacher", "Google", "Apache-2.0")
+DINO = TrainingSet("DINOv2-small, fine-tuned as teacher", "Meta; Oquab et al. 2023", "Apache-2.0")
 
 STANDARDISED = "grey, with zero mean and unit contrast"
 
@@ -32,7 +33,7 @@ _FACE = Spec(
         TensorSpec("expression", (1, 8), "Logits", EXPRESSIONS),
         TensorSpec("affect", (1, 2), "-1 to 1", ("valence", "arousal")),
     ),
-    (FER, FER_PLUS, KMU, YAWDD, ZJU),
+    (FER, FER_PLUS, KMU, YAWDD, ZJU, DINO),
 )
 
 SHIPPED = {

@@ -27,7 +27,9 @@ PAPER = GhostVggShape(
     mish=True,
     eca=True,
 )
-EDGE = GhostVggShape(stages=((48, 48), (96, 96, 96), (192, 192), (256,)), stem_channels=32)
+EDGE = GhostVggShape(
+    stages=((32, 32), (64, 64, 64), (192, 192), (320,)), stem_channels=32, plain_stages=2, eca=True
+)
 
 
 class GhostModule(nn.Module):

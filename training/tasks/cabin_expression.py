@@ -1,5 +1,6 @@
 """Fine-tunes a face network on drivers, whose anger is a closed-mouth frown rare in FER+."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from edge_emotion.circumplex import ANGER, EXPRESSION_POINTS, EXPRESSIONS
-from edge_emotion.perceive.geometry import UPPER_LIP, Square, cut
+from edge_emotion.perceive.geometry import UPPER_LIP, FaceAnchors, Image, Square, cut
 from training import augment
+from training.data.fer import read_fer
 from training.data.labelled import (
     FER_SQUARE,
     LabelledFrame,
@@ -20,6 +22,7 @@ from training.data.labelled import (
 )
 from training.data.splits import SPLITS
 from training.tasks.expression import AFFECT_WEIGHT, BATCH, ExpressionTask
+from training.tasks.expression_transfer import ExpressionTransfer
 from training.tasks.losses import any_of_loss
 from training.teacher import MeshLabel
 
@@ -30,14 +33,15 @@ JITTER = augment.Jitter(roll_deg=6, zoom=0.08, shift=0.035, stretch=0.07)
 CALM_LABELS = ("calm", "open", "closed")
 CALM_EXPRESSIONS = torch.tensor([name in ("neutral", "happiness") for name in EXPRESSIONS])
 CABIN_WEIGHT = 0.2
+FROWN_BOOST = 3.0  # FER's angry faces with closed mouths are drawn this much more often.
+LENT_SHARE = 0.3  # More helps unseen drivers' anger a little, and costs accuracy on photographs.
 
 
-def _face_patches(frames: list[LabelledFrame], input_px: int) -> Tensor:
-    squares = [labelled.anchors.face_square() for labelled in frames]
-    patches = [
-        cut(labelled.frame.image, Square(centre, across * CONTEXT), round(input_px * CONTEXT))
-        for labelled, (centre, across) in zip(frames, squares, strict=True)
-    ]
+def _patches(faces: Iterable[tuple[Image, MeshLabel]], input_px: int) -> Tensor:
+    patches = []
+    for image, mesh in faces:
+        centre, across = FaceAnchors.from_landmarks(mesh.points).face_square()
+        patches.append(cut(image, Square(centre, across * CONTEXT), round(input_px * CONTEXT)))
     return augment.as_pictures(torch.from_numpy(np.stack(patches)))
 
 
@@ -56,22 +60,32 @@ class CabinFaces:
     def __init__(self, frames: list[LabelledFrame], input_px: int) -> None:
         posed = [labelled for labelled in frames if labelled.frame.label in EXPRESSIONS]
         calm = [labelled for labelled in frames if labelled.frame.label in CALM_LABELS]
-        self.posed, self.calm = _face_patches(posed, input_px), _face_patches(calm, input_px)
+        self.posed, self.calm = (
+            _patches(((f.frame.image, f.mesh) for f in part), input_px) for part in (posed, calm)
+        )
+        self.people = [(f.frame.source, f.frame.person) for f in posed]
         self.labels = torch.tensor([EXPRESSIONS.index(f.frame.label) for f in posed])
         self.calm_weights = torch.tensor([1.0 + 7 * (f.frame.source == "yawdd") for f in calm])
 
 
+def _neutral_patches(data_root: Path, meshes: list[MeshLabel], input_px: int) -> Tensor:
+    """FER's frontal faces with closed mouths that most voters called neutral."""
+    faces = read_fer(data_root, "training")
+    chosen = (
+        (image, mesh)
+        for image, votes, mesh in zip(faces.images, faces.votes, meshes, strict=True)
+        if votes[0] >= 8 and mesh.presence_logit > 10 and abs(mesh.facing).max() < 0.25
+        if _lips_meet(mesh)
+    )
+    return _patches(chosen, input_px)
+
+
 class CabinExpressionTask(ExpressionTask):
-    def __init__(
-        self, data_root: Path, cache: Path, input_px: int, frown_boost: float = 0.0
-    ) -> None:
-        """`frown_boost` draws FER's angry faces with closed mouths that much more often."""
+    def __init__(self, data_root: Path, cache: Path, input_px: int) -> None:
         super().__init__(data_root, input_px, rarity_boost=0.05, lessons_in=cache)
-        closed = torch.tensor(
-            [_lips_meet(mesh) for mesh in fer_meshes(data_root, cache, "training")]
-        )
-        fer_rows = slice(len(closed))
-        self.draw_weights[fer_rows] *= 1 + frown_boost * closed * self.targets[fer_rows, ANGER]
+        meshes = fer_meshes(data_root, cache, "training")
+        closed, fer_rows = torch.tensor(list(map(_lips_meet, meshes))), slice(len(meshes))
+        self.draw_weights[fer_rows] *= 1 + FROWN_BOOST * closed * self.targets[fer_rows, ANGER]
         self.cabin, self.cabin_validation = (
             CabinFaces(
                 labelled_frames(data_root, cache, split) + own_frames(data_root, cache, split),
@@ -79,9 +93,11 @@ class CabinExpressionTask(ExpressionTask):
             )
             for split in SPLITS[:2]
         )
+        neutral = _neutral_patches(data_root, meshes, input_px)
+        self._transfer = ExpressionTransfer(self.cabin.posed, self.cabin.people, neutral)
 
     def _draw_posed(self) -> tuple[Tensor, Tensor]:
-        """Each face is blended with another of its expression, since the drivers are so few."""
+        """The drivers are so few that each face is blended with another, or lent to a stranger."""
         labels = self.cabin.labels
         rows = torch.multinomial(1.0 + (labels == ANGER), POSED_BATCH)
         partners = torch.multinomial((labels[rows, None] == labels).float(), 1)[:, 0]
@@ -89,7 +105,8 @@ class CabinExpressionTask(ExpressionTask):
         others = augment.mirror(others)
         others = others * faces.mean((2, 3), keepdim=True) / others.mean((2, 3), keepdim=True)
         share = augment.uniform(POSED_BATCH, -0.4, 0.5).clamp(min=0)
-        return faces.lerp(others, share), labels[rows]
+        lent = augment.chance(POSED_BATCH, LENT_SHARE)
+        return torch.where(lent, self._transfer.lend(rows), faces.lerp(others, share)), labels[rows]
 
     def loss(self, network: nn.Module) -> Tensor:
         sizes = [BATCH - POSED_BATCH - CALM_BATCH, POSED_BATCH, CALM_BATCH]
