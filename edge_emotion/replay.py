@@ -6,6 +6,7 @@ from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Final
 
@@ -79,10 +80,12 @@ def trip_frames(path: Path) -> Frames:
 
 def trip_recording(path: Path) -> tuple[Frames, dict[str, Signal]]:
     """The pictures that a trip kept, and its sensors' signals on the same clock."""
-    sensors = SignalLog()
+    sensors, end_t = SignalLog(), -math.inf
     with Trip(path) as trip:
         if next(trip.frames(), None) is None:
             raise InputError(f"{path} holds no pictures; `edge-emotion redecide` needs none")
         for tick in trip.ticks():
             sensors.add_sensors(tick)
-    return trip_frames(path), dict(sensors.signals)
+            end_t = tick.t
+    # A trip that is still being written gains pictures whose samples were not read.
+    return takewhile(lambda frame: frame[0] <= end_t, trip_frames(path)), dict(sensors.signals)

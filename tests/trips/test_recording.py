@@ -5,14 +5,17 @@ import shutil
 import signal
 import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
 import msgspec
+import numpy as np
 import pytest
 
 from edge_emotion.config import Config, StorageSettings
 from edge_emotion.drivers import Drivers
+from edge_emotion.replay import trip_recording
 from edge_emotion.trips.archive import own_trips
 from edge_emotion.trips.recorder import Recorder
 from edge_emotion.trips.redecide import decider_for
@@ -176,3 +179,18 @@ def test_a_bad_trip_gets_one_clear_line(command, tmp_path, damage):
     assert status == 1
     assert path.name in errors.splitlines()[-1]
     assert not (tmp_path / "a.csv").exists()
+
+
+def test_a_trip_that_grows_while_it_replays_stays_in_step():
+    story = Story(10, eda=lambda _: 5.0).then(2, CALM)
+    steps = [
+        (*step, np.zeros((8, 8), np.uint8)) for step in zip(story.ticks, story.records, strict=True)
+    ]
+    with closing(new_recorder(story, video="all")) as recorder:
+        for step in steps[:10]:
+            recorder.add(*step)
+        recorder.flush()
+        frames, _ = trip_recording(recorder.path)
+        for step in steps[10:]:
+            recorder.add(*step)
+    assert len(list(frames)) == 10
