@@ -60,6 +60,7 @@ class ApexSpotter:
         self._views: deque[_View] = deque()
         self._restlessness = np.zeros(len(REGIONS), np.float32)
         self._rising: Apex | None = None
+        self._confirmed: Apex | None = None
 
     def look(self, t: float, frame: Image, square: Square, face: Face) -> Apex | None:
         """An apex is known about 0.6 s after it, once nothing stronger has followed."""
@@ -76,8 +77,11 @@ class ApexSpotter:
         strength, region = self._strength(views[0], middle, views[-1], t - views[-2].t)
         done = self._rising if self._rising and middle.t - self._rising.t > REACH_S else None
         if done:
-            self._rising = None
-        if strength > (self._rising.strength if self._rising else self._least_strength):
+            self._rising, self._confirmed = None, done
+        # While the last apex is still among the views, only a stronger one counts.
+        rival = self._rising or self._confirmed
+        recent = rival is not None and middle.t - rival.t <= 2 * REACH_S
+        if strength > (rival.strength if rival and recent else self._least_strength):
             self._rising = Apex(round(middle.t, 4), round(strength, 4), region)
         return done
 

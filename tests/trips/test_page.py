@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from edge_emotion.config import Config, PageSettings
+from edge_emotion.decide.settings import ResponseSettings
 from edge_emotion.page.hosting import page_token
 from edge_emotion.trips.archive import own_trips
 from edge_emotion.trips.trip import Trip
@@ -35,6 +36,7 @@ def test_the_page_is_off_by_default():
 
 
 def test_a_passenger_aims_labels_and_picks_a_driver_in_a_browser(rig):
+    rig.config = replace(rig.config, responses=ResponseSettings(enabled=True))
     host, port = start_page(rig, "127.0.0.2")
     with browser_page(f"http://{host}:{port}/#{page_token(rig.config)}", width_px=390) as page:
         expect(page.locator("#signals")).to_contain_text("5.00")
@@ -51,6 +53,7 @@ def test_a_passenger_aims_labels_and_picks_a_driver_in_a_browser(rig):
         expect(page.locator("#said")).to_have_text("Noted")
         rig.eyes_shut = True
         expect(page.locator("#status")).to_contain_text("drowsiness 3")
+        expect(page.locator("#suggestion")).to_have_text("Stop for a break")
         page.fill("#driver", "P02")
         page.click("text=Start new trip")
         expect(page.locator("#current-driver")).to_have_text("p02")

@@ -49,7 +49,7 @@ def _turned(image: Image, face: Face) -> Image:
     across = (columns - middle) / radius
     angles = np.maximum(np.arcsin(across.clip(-1, 1)) - np.radians(25), -np.pi / 2)
     sources = np.where(np.abs(across) < 1, middle + radius * np.sin(angles), columns)
-    return cv2.remap(image, sources.astype(np.float32), rows, cv2.INTER_LINEAR)
+    return cv2.remap(image, sources.astype(np.float32), np.asarray(rows), cv2.INTER_LINEAR)
 
 
 def _small(image: Image, face: Face) -> Image:

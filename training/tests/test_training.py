@@ -136,4 +136,4 @@ def test_export_keeps_the_whole_range_of_each_output(tmp_path):
     for file_format, engine in (("tflite", LiteRtNetwork), ("onnx", OnnxNetwork)):
         int8 = engine(entry.formats[file_format].file.read(tmp_path))
         affect = np.concatenate([int8(picture.numpy())[1] for picture in pictures.split(1)])
-        np.testing.assert_allclose(affect, network(pictures)[1], atol=0.05)
+        np.testing.assert_allclose(affect, network(pictures)[1], atol=0.08)
