@@ -52,7 +52,10 @@ def store_lessons(teacher: nn.Module, data_root: Path, cache: Path) -> None:
     save_file(lessons._asdict(), lessons_path(cache))
 
 
-def load_lessons(cache: Path, rows: int) -> Lessons:
+def load_lessons(cache: Path, rows: int) -> Lessons | None:
+    """A recipe makes them before it trains. Quantizing draws pictures only, and needs none."""
+    if not lessons_path(cache).exists():
+        return None
     lessons = Lessons(**load_file(lessons_path(cache)))
     if len(lessons.features) != rows:
         raise ValueError(f"the photographs have changed: delete {lessons_path(cache)}")

@@ -10,6 +10,8 @@ from training.data.frames import read_bioid, read_kmu, read_zju
 from training.data.mrl import read_mrl
 from training.data.photographs import training_photographs
 from training.prepare import affectnet, eyes, faces
+from training.recipes import load_parent
+from training.tasks.expression import ExpressionTask
 
 
 @pytest.fixture
@@ -40,6 +42,12 @@ def test_fer(download, tmp_path):
     tested = read_fer(tmp_path, "test")
     assert (tested.images.shape, tested.also_in_training.tolist()) == ((1, 48, 48), [True])
     assert EXPRESSIONS[tested.label[0]] == EXPRESSIONS[tested.original[0]] == "sadness"
+
+
+def test_pictures_to_quantize_with_are_drawn_without_the_teacher(download, tmp_path):
+    prepare_fer(download, tmp_path)
+    task = ExpressionTask(tmp_path, 48, rarity_boost=0, lessons_in=tmp_path / "empty-cache")
+    assert task.loss(load_parent("ghost_vgg")).isfinite()
 
 
 def test_kmu_and_bioid(download, tmp_path):
