@@ -16,6 +16,12 @@ SUGGESTIONS = {
 }
 
 
+def new_suggestion(record: Record) -> str | None:
+    if record.response and f"suggest_{record.response}" in record.events:
+        return SUGGESTIONS[record.response]
+    return None
+
+
 class Narrator:
     def __init__(self) -> None:
         self._levels = {"anger": 0, "drowsiness": 0}
@@ -29,8 +35,8 @@ class Narrator:
                 lines.append(
                     f"{name} level {level}: {record.reasons[name]}" if level else f"{name} over"
                 )
-        if record.response and f"suggest_{record.response}" in record.events:
-            lines.append(f"suggestion: {SUGGESTIONS[record.response]}")
+        if suggestion := new_suggestion(record):
+            lines.append(f"suggestion: {suggestion}")
         if record.faults != self._faults:
             lines += [f"fault: {name}" for name in record.faults if name not in self._faults]
             lines += [f"fault over: {name}" for name in self._faults if name not in record.faults]

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from edge_emotion.cli.trip_arguments import add_trips
+
 FEATURE_SETS = ("nasoz", "saffaryazdi", "face")
 METHODS = ("knn", "discriminant", "svm", "forest", "levenberg_marquardt", "rprop", "dnn")
 
@@ -66,7 +68,7 @@ def add_studies(study: ArgumentParser) -> None:
     fit = command("fit", "Fit the fusion, and tune the drowsiness thresholds.")
     pictures = command("pictures", "Write labelled video as folders for training.")
     for parser in (fit, pictures):
-        parser.add_argument("trips", nargs="+", type=Path, metavar="TRIP", help="files or folders")
+        add_trips(parser)
     fit.add_argument("--out", type=Path, default=Path("fusion.json"), metavar="FILE.json")
     fit.add_argument("--layers", choices=("small", "medium", "large"), default="small")
     pictures.add_argument("out", type=Path, metavar="FOLDER")

@@ -8,7 +8,7 @@ from typing import get_args
 from calibration.habits import Response, Trait
 
 
-def _add_trips(parser: ArgumentParser) -> None:
+def add_trips(parser: ArgumentParser) -> None:
     parser.add_argument("trips", nargs="+", type=Path, metavar="TRIP", help="files or folders")
 
 
@@ -53,7 +53,7 @@ def add_trip_commands(command: Callable[[str, str], ArgumentParser]) -> None:
 
     assign = command("assign", "Give trips their driver.")
     assign.add_argument("driver", metavar="NAME")
-    _add_trips(assign)
+    add_trips(assign)
 
     erase = command("erase", "Delete a driver's trips, pictures and calibration.")
     erase.add_argument("driver", metavar="NAME")
@@ -61,11 +61,11 @@ def add_trip_commands(command: Callable[[str, str], ArgumentParser]) -> None:
     erase.add_argument("--yes", action="store_true", help="do not ask")
 
     report = command("report", "Write one HTML page about some trips.")
-    _add_trips(report)
+    add_trips(report)
     report.add_argument("out", type=Path, metavar="OUT.html")
 
     export = command("export", "Write trips as a table, with a row for each record.")
-    _add_trips(export)
+    add_trips(export)
     export.add_argument("out", type=Path, metavar="OUT.csv|OUT.parquet")
 
-    _add_trips(command("redecide", "Show which alerts the settings in --config would change."))
+    add_trips(command("redecide", "Show which alerts the settings in --config would change."))

@@ -5,6 +5,7 @@ driver into fatigue or anger. Until then the stored drives or the population's v
 """
 
 import math
+from collections import defaultdict
 from typing import Final
 
 from calibration.statistics import Learner, Levels, pool
@@ -45,7 +46,7 @@ class Baseline:
         self._face, self._expression = Learner(LEARNING_S), Learner(LEARNING_S)
         self._blinks, self._eda = Learner(BLINKS), Learner(LEARNING_S)
         self._pose = Learner(POSE_REVIEW_S)
-        self._body: dict[str, Learner] = {}
+        self._body: dict[str, Learner] = defaultdict(lambda: Learner(LEARNING_S))
         self._events: list[str] = []
         self._calm = True
         self.learned: Levels = {}  # On this drive.
@@ -125,7 +126,7 @@ class Baseline:
             self._add(self._blinks, measures | {"eyes_shut": opened + peak * (closed - opened)}, 1)
 
     def learn_body(self, name: str, value: float, elapsed_s: float) -> None:
-        self._add(self._body.setdefault(name, Learner(LEARNING_S)), {name: value}, elapsed_s)
+        self._add(self._body[name], {name: value}, elapsed_s)
 
     def take_events(self) -> list[str]:
         events, self._events = self._events, []

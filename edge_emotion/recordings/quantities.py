@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from edge_emotion.decide.grid import MAX_GAP_S
+
 
 class Quantity(NamedTuple):
     title: str
@@ -22,7 +24,7 @@ QUANTITIES: Final = {
             r"(us|microsiemens|kohms?|kiloohms?|kω|)"
         ),
         "eda_us or eda_kohm",
-        1.5,
+        MAX_GAP_S,
         ("EDA", 4.0),
     ),
     "ppg": Quantity("PPG", re.compile(r"(?:ppg|ppgir|bvp|pleth)()"), "", 0.11, ("BVP", 64.0)),

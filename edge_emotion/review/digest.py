@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_emotion.messages import Record
-from edge_emotion.narration import SUGGESTIONS
+from edge_emotion.narration import new_suggestion
 from edge_emotion.review.scoring import KINDS, Episode, EpisodeFinder, Tally, tally, verdict
 from edge_emotion.trips.format import Header
 from edge_emotion.trips.labels import Label
@@ -76,8 +76,8 @@ def _facts(
 def _moments(record: Record) -> Iterator[tuple[float, float, str, str]]:
     if record.apex:
         yield record.apex.t, record.apex.t, "micro-expression", record.apex.region
-    if record.response and f"suggest_{record.response}" in record.events:
-        yield record.t, record.t, "suggestion", SUGGESTIONS[record.response]
+    if suggestion := new_suggestion(record):
+        yield record.t, record.t, "suggestion", suggestion
 
 
 def digest(trip: Trip, bins: int) -> Digest:

@@ -49,6 +49,9 @@ class Score(msgspec.Struct):
     split: str
     balanced_accuracy: float
 
+    def __post_init__(self) -> None:
+        self.balanced_accuracy = round(self.balanced_accuracy, 4)
+
 
 def personalised(dataset: Dataset) -> Dataset:
     """Takes each person's own median from their rows, as DRER does. No label is used."""

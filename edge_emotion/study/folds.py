@@ -1,5 +1,6 @@
 """Who is trained on and who is tested. Every study splits here."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -16,6 +17,7 @@ Learner = Callable[[Array, Array], Predictor]  # From inputs, and labels that co
 
 FOLDS: Final = 5
 MAX_TRAINING_ROWS: Final = 4000  # Some learners' time grows with the square of this.
+log = logging.getLogger(__name__)
 
 
 def person_folds(people: Array, count: int = FOLDS) -> list[Fold]:
@@ -37,23 +39,34 @@ def numbered_labels(people: Array, labels: Array) -> tuple[list[str], Array]:
     return classes.tolist(), numbers
 
 
-def predict_fold(learner: Learner, inputs: Array, labels: Array, fold: Fold) -> Array:
+def predict_fold(
+    learner: Learner, inputs: Array, labels: Array, fold: Fold, max_rows: int = MAX_TRAINING_ROWS
+) -> Array:
     """The tested rows' probabilities. A class that training lacks gets none."""
     training, tested = fold
-    if len(training) > MAX_TRAINING_ROWS:
-        training = _fair_sample(training, labels[training])
+    if len(training) > max_rows:
+        training = _fair_sample(training, labels[training], max_rows)
     seen, numbers = np.unique(labels[training], return_inverse=True)
     odds = np.zeros((len(tested), labels.max() + 1))
     odds[:, seen] = 1.0 if len(seen) == 1 else learner(inputs[training], numbers)(inputs[tested])
     return odds
 
 
-def _fair_sample(rows: Array, labels: Array) -> Array:
+def answer_folds(learner: Learner, inputs: Array, labels: Array, folds: list[Fold]) -> Array:
+    """Each row's class, from the fold that tests it."""
+    said = np.empty_like(labels)
+    for done, fold in enumerate(folds, 1):
+        said[fold[1]] = predict_fold(learner, inputs, labels, fold).argmax(1)
+        log.info("fold %d of %d", done, len(folds))
+    return said
+
+
+def _fair_sample(rows: Array, labels: Array, count: int) -> Array:
     """Thins the commonest classes first."""
     chances = 1 / np.bincount(labels)[labels]
     random = np.random.default_rng(0)
-    return random.choice(rows, MAX_TRAINING_ROWS, replace=False, p=chances / chances.sum())
+    return random.choice(rows, count, replace=False, p=chances / chances.sum())
 
 
 def balanced_accuracy(labels: Array, said: Array) -> float:
-    return round(float(np.mean([(said[labels == k] == k).mean() for k in np.unique(labels)])), 4)
+    return float(np.mean([(said[labels == k] == k).mean() for k in np.unique(labels)]))

@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPClassifier
 
 from edge_emotion.decide.learned import INPUTS, FusionModel, Input, Layer
 from edge_emotion.errors import InputError
-from edge_emotion.study.folds import Array, person_folds
+from edge_emotion.study.folds import Array, Predictor, person_folds, predict_fold
 from edge_emotion.study.samples import EmotionSample
 
 PRESETS: Final = {
@@ -86,16 +86,14 @@ def _cross_validate(
     inputs: Array, labels: Array, folds: list[tuple[Array, Array]], preset: str
 ) -> tuple[Array, Array]:
     """The tested rows' labels and probabilities."""
-    odds = np.zeros((len(labels), labels.max() + 1))
-    for training, tested in folds:
-        if len(seen := np.unique(labels[training])) == 1:
-            odds[tested, seen[0]] = 1.0
-        else:
-            odds[np.ix_(tested, seen)] = fit_drer_network(
-                inputs[training], labels[training], preset
-            ).predict_proba(inputs[tested])
-    rows = np.concatenate([tested for _, tested in folds])
-    return labels[rows], odds[rows]
+
+    def learner(given: Array, wanted: Array) -> Predictor:
+        predict: Predictor = fit_drer_network(given, wanted, preset).predict_proba
+        return predict
+
+    # The network draws its own, larger sample of the rows.
+    odds = [predict_fold(learner, inputs, labels, fold, max_rows=len(labels)) for fold in folds]
+    return np.concatenate([labels[tested] for _, tested in folds]), np.concatenate(odds)
 
 
 def _common_rows(samples: list[EmotionSample]) -> tuple[str, list[EmotionSample]]:

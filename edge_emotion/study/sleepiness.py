@@ -8,7 +8,7 @@ import numpy as np
 
 from edge_emotion.decide.settings import DrowsinessSettings
 from edge_emotion.errors import InputError
-from edge_emotion.study.folds import Array, person_folds
+from edge_emotion.study.folds import Array, balanced_accuracy, person_folds
 from edge_emotion.study.samples import SleepinessSample
 
 _DEFAULTS: Final = DrowsinessSettings()
@@ -32,12 +32,8 @@ def _warns(signs: Array, thresholds: tuple[float, int]) -> Array:
     return np.asarray((signs[:, 0] > thresholds[0]) | (signs[:, 1] >= thresholds[1]))
 
 
-def _balanced_accuracy(drowsy: Array, warned: Array) -> float:
-    return float(np.mean([(warned == state)[drowsy == state].mean() for state in set(drowsy)]))
-
-
 def _best(signs: Array, drowsy: Array) -> tuple[float, int]:
-    return max(CANDIDATES, key=lambda pair: _balanced_accuracy(drowsy, _warns(signs, pair)))
+    return max(CANDIDATES, key=lambda pair: balanced_accuracy(drowsy, _warns(signs, pair)))
 
 
 def tune_sleepiness(samples: list[SleepinessSample]) -> SleepinessStudy:
@@ -49,6 +45,6 @@ def tune_sleepiness(samples: list[SleepinessSample]) -> SleepinessStudy:
     signs, warned = np.array([sample[2:] for sample in samples]), np.zeros(len(samples), bool)
     for training, tested in person_folds(drivers):
         warned[tested] = _warns(signs[tested], _best(signs[training], drowsy[training]))
-    accuracies = (_balanced_accuracy(drowsy, said) for said in (_warns(signs, DEFAULT), warned))
+    accuracies = (balanced_accuracy(drowsy, said) for said in (_warns(signs, DEFAULT), warned))
     default, tuned = (round(accuracy, 4) for accuracy in accuracies)
     return SleepinessStudy(len(samples), default, tuned, *_best(signs, drowsy))

@@ -89,8 +89,11 @@ def _listed_trials(path: Path, kind: str) -> dict[tuple[str, tuple[Path, ...]], 
         table = find_table(
             text, lambda names: {"subject", "file"} <= set(names) and "t_s" not in names
         )
-        for line, cells in table.rows() if table else ():
-            pairs = list(zip(table.names if table else (), map(str.strip, cells), strict=False))
+        if table is None:
+            return {}
+        names = table.names
+        for line, cells in table.rows():
+            pairs = list(zip(names, map(str.strip, cells), strict=False))
             files = tuple(path.parent / cell for n, cell in pairs if n.startswith("file") and cell)
             row = dict(pairs)
             if not (row["subject"] and files):

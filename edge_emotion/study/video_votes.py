@@ -1,6 +1,5 @@
 """From each frame's class to each second's, and to each segment's."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
@@ -26,10 +25,10 @@ def vote_segment(segment: Span, t_s: Array, frames: Sequence[str]) -> str:
     """Empty when no face was seen in it."""
     votes = dict.fromkeys(CLASSES, 0.0)
     seconds = np.arange(-BETWEEN_S, SEGMENT_S + BETWEEN_S + 1)
-    edges, seen = np.searchsorted(t_s, segment.start_s + seconds), Counter[bool]()
+    edges, seen = np.searchsorted(t_s, segment.start_s + seconds), False
     for second, first, last in zip(seconds, edges, edges[1:], strict=False):
         if last > first:
             inside = bool(0 <= second < SEGMENT_S)
             votes[vote_second(frames[first:last])] += 1.0 if inside else BESIDE_WEIGHT
-            seen[inside] += 1
-    return max(votes, key=votes.__getitem__) if seen[True] else ""
+            seen |= inside
+    return max(votes, key=votes.__getitem__) if seen else ""

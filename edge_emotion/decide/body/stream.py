@@ -30,7 +30,7 @@ MEASURES: Final[dict[BodySensor, Measure]] = {
 
 class BodyStream:
     def __init__(self, sensor: BodySensor, baseline: Baseline, fitted: Fitted) -> None:
-        self._sensor, self._measure, self._baseline = sensor, MEASURES[sensor], baseline
+        self._measure, self._baseline = MEASURES[sensor], baseline
         self._arousal_model = fitted.body_arousal[sensor]
         self._finder = PulseFinder() if sensor == "pulse" else None
         self._now, self._lately = Average(NOW_S), Average(LATELY_S)

@@ -1,6 +1,5 @@
 """A 3-D CNN on the 60 frames round each trial's apex."""
 
-import logging
 from collections.abc import Iterable
 from typing import Final
 
@@ -15,10 +14,10 @@ from edge_emotion.study.deep.fitting import fit_classifier
 from edge_emotion.study.folds import (
     Array,
     Predictor,
+    answer_folds,
     balanced_accuracy,
     numbered_labels,
     person_folds,
-    predict_fold,
 )
 from edge_emotion.study.recording import Recording
 from edge_emotion.study.trials import Cutting, require_trials
@@ -28,7 +27,6 @@ CLIP_PX: Final = 64
 CLIP_OFFSETS_S: Final = (np.arange(60) - 30) / 30
 JITTER_PX: Final = 3
 STEPS, BATCH = 200, 8
-log = logging.getLogger(__name__)
 
 
 class ApexNetwork(nn.Module):
@@ -67,12 +65,11 @@ def apex_network(clips: Array, labels: Array) -> Predictor:
 
 def _apex_clips(recording: Recording, cutting: Cutting, config: Config) -> list[tuple[str, Array]]:
     watch(recording, config)
-    trials = [(t.label, recording.apex_in(t)) for t in cutting.trials(recording) if t.label]
-    clips = []
-    for label, apex in trials:
-        if apex and recording.frames:
-            wanted_s = apex.t + CLIP_OFFSETS_S
-            clips.append((label, wanted_s, list[tuple[float, Array]]()))
+    clips = [
+        (trial.label, apex.t + CLIP_OFFSETS_S, list[tuple[float, Array]]())
+        for trial in cutting.trials(recording)
+        if trial.label and (apex := recording.apex_in(trial))
+    ]
     if not clips or not recording.frames:
         return []
     for t, crop in face_crops(recording.frames(), config, CLIP_PX):
@@ -95,8 +92,5 @@ def score_apex_network(
     require_trials(len(rows), cutting)
     people, names, clips = map(np.array, zip(*rows, strict=True))
     classes, labels = numbered_labels(people, names)
-    said, folds = np.empty_like(labels), person_folds(people)
-    for done, fold in enumerate(folds, 1):
-        said[fold[1]] = predict_fold(apex_network, clips, labels, fold).argmax(1)
-        log.info("fold %d of %d", done, len(folds))
+    said = answer_folds(apex_network, clips, labels, person_folds(people))
     return classes, Score("cnn_3d", "face", "person", balanced_accuracy(labels, said))

@@ -1,6 +1,5 @@
 """Video emotion from GSR-derived labels: an encoder-decoder's features, an SVM, and votes."""
 
-import logging
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Final, NamedTuple
@@ -16,7 +15,7 @@ from edge_emotion.errors import InputError
 from edge_emotion.perceive.expression import CROP_PX
 from edge_emotion.perceive.geometry import standardise
 from edge_emotion.study.deep.fitting import BATCH, descend, outputs_of
-from edge_emotion.study.folds import Array, Predictor, numbered_labels, person_folds, predict_fold
+from edge_emotion.study.folds import Array, Predictor, answer_folds, numbered_labels, person_folds
 from edge_emotion.study.gsr_labels import gsr_segments
 from edge_emotion.study.learners import support_vectors
 from edge_emotion.study.recording import Recording, Span
@@ -27,7 +26,6 @@ CODE_SIZE: Final = 96
 STEPS: Final = 1000
 FRAME_PERIOD_S: Final = 0.1
 MAX_FRAMES: Final = 720_000  # Twenty hours, and 1.7 GB.
-log = logging.getLogger(__name__)
 
 
 class VotedSegment(NamedTuple):
@@ -115,11 +113,8 @@ def vote_segments(recordings: Iterable[Recording], config: Config) -> list[Voted
     )
     labelled, labels = names != "", np.zeros(len(names), int)
     classes, labels[labelled] = numbered_labels(people[labelled], names[labelled])
-    said, folds = np.empty_like(labels), person_folds(people)
-    for done, (training, tested) in enumerate(folds, 1):
-        fold = training[labelled[training]], tested
-        said[tested] = predict_fold(encoder_with_svm, crops, labels, fold).argmax(1)
-        log.info("fold %d of %d", done, len(folds))
+    folds = [(training[labelled[training]], tested) for training, tested in person_folds(people)]
+    said = answer_folds(encoder_with_svm, crops, labels, folds)
     by_recording = np.split(np.array(classes)[said], np.cumsum([len(w.t_s) for w in watched])[:-1])
     return [
         VotedSegment(w.subject, w.name, segment, vote_segment(segment, w.t_s, frames))
