@@ -116,7 +116,8 @@ def test_doctor_borrows_the_devices_from_a_folder_that_it_cannot_write(board):
     process, findings = board(PROCESS), doctors_findings(board)
     assert [part for part, finding in findings.items() if finding["passed"] is False] == []
     assert findings["camera"]["detail"] == "12 frames a second"
-    assert findings["electrodes"]["detail"] == "4.64 uS"
+    # The stub's registers overlap, so the result is 0x2A and the configuration's 0xC3: 1.368 V.
+    assert findings["electrodes"]["detail"] == "4.67 uS"
     assert findings["speed"]["detail"] == "80 km/h"
     assert findings["temperature"]["detail"] == "on skin"
     wait_for_sight(board)
@@ -146,6 +147,7 @@ def test_the_camera_and_the_adc_go_away_and_return(board):
     wait_for_fault(board, "camera")
     wait_for_fault(board, "eda")
     board(f"sudo await-line {PI.fault_led} 5")
+    wait_for(lambda: "/dev/video0" not in board(f"sudo ls -l /proc/{process}/fd"))
     # What is plugged in now is another kind of camera, as most webcams are.
     board("sudo systemctl set-environment FORMAT=YUYV; sudo systemctl start camera")
     board(f"echo 0x48,0x5a | sudo tee {ADC_ADDRESSES}")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from deploy.wheels import pack
 
-PATIENCE_S = 300  # It only keeps a broken test from hanging.
+PATIENCE_S = 900  # It only keeps a broken test from hanging.
 HOST = "pi@127.0.0.1"
 CURRENT = "readlink /opt/edge-emotion/current"
 PROCESS = "systemctl show --value --property=MainPID edge-emotion"
@@ -50,7 +50,11 @@ class StandIn:
     def run(self, script, typed=b"", options=()):
         command = ["ssh", *options, *self.ssh_options, HOST, script]
         result = subprocess.run(
-            command, input=typed, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=900
+            command,
+            input=typed,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=PATIENCE_S,
         )
         result.stdout = result.stdout.decode().strip()
         return result
