@@ -40,7 +40,8 @@ def _config_for(arguments: Namespace) -> Config:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("edge_emotion").setLevel(logging.INFO)  # Libraries' chatter stays out.
     try:
         arguments = make_parser().parse_args(argv)
         with noting_skips() as skipped:
