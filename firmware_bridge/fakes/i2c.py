@@ -1,11 +1,13 @@
 """An I2C bus with an ADS1115 or a Grove Base Hat on it, at register level."""
 
 import errno
+import time
 from collections.abc import Callable
 from typing import Final, Protocol
 
 RESET_CONFIG: Final = 0x8583
 RANGES_V: Final = (6.144, 4.096, 2.048, 1.024, 0.512, 0.256, 0.256, 0.256)
+CONVERSION_S: Final = 0.004
 
 
 class Chip(Protocol):
@@ -20,6 +22,7 @@ class FakeAds1115:
         self._unused_bits = 16 - bits
         self._config, self._result = RESET_CONFIG, 0
         self._converting: int | None = None
+        self._converted_s = 0.0
         self.browning_out = False
 
     def write(self, register: int, data: bytes) -> None:
@@ -32,17 +35,17 @@ class FakeAds1115:
             volts = self._volts_at(channel) if channel >= 0 else 0.0
             code = min(max(round(volts / RANGES_V[config >> 9 & 7] * 32768), -32768), 32767)
             self._converting = code >> self._unused_bits << self._unused_bits
+            self._converted_s = time.monotonic() + CONVERSION_S
 
     def read(self, register: int, length: int) -> bytes:
         if self.browning_out:
             self._config, self._result, self._converting = RESET_CONFIG, 0, None
-        if register == 0:
-            return self._result.to_bytes(2, "big", signed=True)
-        config = self._config
-        if self._converting is not None:  # The first poll finds it busy, with the old result.
+        if self._converting is not None and time.monotonic() >= self._converted_s:
             self._result, self._converting = self._converting, None
             self._config |= 0x8000
-        return config.to_bytes(2, "big")
+        if register == 0:  # While it is busy, this is the old result.
+            return self._result.to_bytes(2, "big", signed=True)
+        return self._config.to_bytes(2, "big")
 
 
 class FakeGroveHat:
