@@ -33,7 +33,7 @@ class Shedding(IntEnum):
     FEWER_FRAMES = 3  # Applied by the loop, which drops frames.
 
 
-EXPRESSION_PERIODS_S: Final = {Shedding.NONE: 0.095, Shedding.SLOW_EXPRESSION: 0.49}
+EXPRESSION_PERIODS_S: Final = {Shedding.NONE: 0.19, Shedding.SLOW_EXPRESSION: 0.49}
 
 
 class Networks(NamedTuple):
@@ -102,7 +102,7 @@ class Perceiver:
     def _describe(self, t: float, frame: Image, landmarks: Landmarks) -> Face:
         square, width_px = landmarks.square, frame.shape[1]
         pose = self._pose.read(t, landmarks)
-        eyes = self._eyes.read(frame, landmarks, pose)
+        eyes = self._eyes.read(t, frame, landmarks, pose)
         mouth = self._mouth.read(t, landmarks, eyes.shut + eyes.lowered if eyes else 0.0)
         gaze_deg = eyes.gaze_deg if eyes else None
         return Face(

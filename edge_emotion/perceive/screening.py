@@ -12,6 +12,7 @@ from edge_emotion.schema.pictures import Image
 UNLIT_SHARE: Final = 0.5  # Of the brighter of the two frames before, so lasting darkness passes.
 LONGEST_SKIP_S: Final = 0.25  # A head that falls leaves darkness too, and must be looked for.
 SEARCHED_SHARE: Final = 0.35  # Of the frame's width: where a face is likeliest, until one is seen.
+ROW_STEP: Final = 7  # Odd, since an interlaced camera may light only every other row.
 
 
 class LampScreen:
@@ -30,7 +31,7 @@ class LampScreen:
             slice(max(int(at - reach_px), 0), max(int(at + reach_px), 0) + 1)
             for at in (centre.imag, centre.real)
         )
-        level = cv2.mean(frame[rows, columns])[0]
+        level = cv2.mean(frame[rows, columns][::ROW_STEP])[0]
         dark = level < UNLIT_SHARE * max(self._levels, default=0.0)
         self._levels.append(level)
         if dark and t - self._lit_t < LONGEST_SKIP_S:

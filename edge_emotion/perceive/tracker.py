@@ -77,7 +77,7 @@ class FaceTracker:
     def _follow(self, t: float, frame: Image) -> Landmarks | None:
         if self._last is None or (self._searches and t - self._seen_t > RETRY_LAST_PLACE_S):
             return None
-        found = self._fitter.fit(frame, self._last)
+        found = self._fitter.follow(t, frame, self._last)
         if found is None or found.flags.face < KEEP_LOGIT:
             return None
         return found if self.seat.could_be_driver(_head(found, frame)) else None

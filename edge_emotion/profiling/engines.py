@@ -16,12 +16,12 @@ from models_quantized.engine import Network
 from models_quantized.loading import EngineSettings, load_tensorrt
 from models_quantized.manifest import read_manifest
 
-# At 30 frames a second, while a face is tracked.
+# Roughly, at 30 frames a second, while a face is tracked.
 CALLS_PER_FRAME: Final = {
-    "landmarks": 1,
-    "eyes": 1,
-    "ghost_vgg": 1 / 6,
-    "se_resnext": 1 / 6,
+    "landmarks": 1 / 2,
+    "eyes": 1.2,
+    "ghost_vgg": 1 / 12,
+    "se_resnext": 1 / 12,
     "detector": 1 / 60,
 }
 REPEATS: Final = 30

@@ -120,7 +120,7 @@ class Seeing:
         return figures
 
     def _eye_outputs(self, crops: Iterable[Image]) -> tuple[Array, Array]:
-        tensor, outputs = np.zeros((2, 1, CROP_PX, CROP_PX), np.float32), []
+        tensor, outputs = np.zeros((1, 1, CROP_PX, CROP_PX), np.float32), []
         for crop in crops:
             standardise(
                 cv2.resize(crop, tensor.shape[2:], interpolation=cv2.INTER_AREA), tensor[0, 0]

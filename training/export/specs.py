@@ -74,10 +74,10 @@ SHIPPED = {
         (FACE_MESH, *_FACES, NO_FACE),
     ),
     "eyes": Spec(
-        TensorSpec("eyes", (2, 1, 32, 32), f"Both eye crops; {STANDARDISED}"),
+        TensorSpec("eye", (1, 1, 32, 32), f"One eye's crop; {STANDARDISED}"),
         (
-            TensorSpec("state", (2, len(STATES)), "Logits", STATES),
-            TensorSpec("gaze", (2, 2), "Within the head, in radians", ("right", "down")),
+            TensorSpec("state", (1, len(STATES)), "Logits", STATES),
+            TensorSpec("gaze", (1, 2), "Within the head, in radians", ("right", "down")),
         ),
         (MRL, COLUMBIA, *_FACES, NO_FACE),
     ),
