@@ -76,12 +76,13 @@ class GpiozeroPins:
         return _Output(device)
 
     def button(self, position: int, on_press: Callable[[], None]) -> Callable[[], bool]:
-        button = gpiozero.Button(
-            f"BOARD{position}", bounce_time=BOUNCE_S, pin_factory=self._factory
+        # A Button would add a thread that wakes ten times a second, to time long presses.
+        button = gpiozero.DigitalInputDevice(
+            f"BOARD{position}", pull_up=True, bounce_time=BOUNCE_S, pin_factory=self._factory
         )
-        button.when_pressed = on_press
+        button.when_activated = on_press
         self._devices.append(button)
-        return lambda: bool(button.is_pressed)
+        return lambda: bool(button.is_active)
 
     def close(self) -> None:
         while self._devices:

@@ -33,7 +33,8 @@ class Shedding(IntEnum):
     FEWER_FRAMES = 3  # Applied by the loop, which drops frames.
 
 
-EXPRESSION_PERIODS_S: Final = {Shedding.NONE: 0.19, Shedding.SLOW_EXPRESSION: 0.49}
+# An anger alert rests on seconds of evidence, so each of the four views is read once a second.
+EXPRESSION_PERIODS_S: Final = {Shedding.NONE: 0.24, Shedding.SLOW_EXPRESSION: 0.49}
 
 
 class Networks(NamedTuple):

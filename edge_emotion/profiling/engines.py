@@ -20,8 +20,8 @@ from models_quantized.manifest import read_manifest
 CALLS_PER_FRAME: Final = {
     "landmarks": 1 / 2,
     "eyes": 1.2,
-    "ghost_vgg": 1 / 12,
-    "se_resnext": 1 / 12,
+    "ghost_vgg": 1 / 16,
+    "se_resnext": 1 / 16,
     "detector": 1 / 60,
 }
 REPEATS: Final = 30
