@@ -34,12 +34,10 @@ def test_a_still_face_is_read_ten_times_a_second(networks, rate):
     assert set(np.diff(ran["landmarks"][-8:])) == {rate // 10}
 
 
-@pytest.mark.parametrize(
-    ("rate", "shut", "passes"), [(30, False, 1), (15, False, 1), (10, False, 2), (30, True, 2)]
-)
-def test_only_open_eyes_take_turns(networks, rate, shut, passes):
-    _, ran = watched(networks, [portrait(eyes_shut=shut)] * 6, rate)
-    assert [ran["eyes"].count(index) for index in range(6)] == [2] + [passes] * 5
+@pytest.mark.parametrize(("rate", "passes"), [(30, 1), (15, 1), (10, 2)])
+def test_the_eyes_take_turns_while_nothing_changes(networks, rate, passes):
+    _, ran = watched(networks, [portrait()] * 4 + [portrait(eyes_shut=True)] * 4, rate)
+    assert [ran["eyes"].count(index) for index in range(8)] == ([2] + [passes] * 3) * 2
 
 
 @settings(max_examples=10)

@@ -20,7 +20,7 @@ UNSEEN_FADES: Final = (0.3, 0.8)  # The chance that it is hidden.
 PROFILE_DEG: Final = 75.0
 UNDER_THE_BROW_DEG: Final = 52.0
 LEAST_WEIGHT: Final = 0.5  # Of both eyes together.
-PLAINLY_OPEN: Final = 0.9
+SLIGHT_CHANCE: Final = 0.1
 
 
 class Eyes(NamedTuple):
@@ -39,8 +39,8 @@ class _Eye(NamedTuple):
     lowered: float
     gaze: complex  # Within the head, in radians.
 
-    def is_plainly_open(self, t: float) -> bool:
-        return t - self.t < OLDEST_READING_S and self.opened + self.lowered > PLAINLY_OPEN
+    def is_seen_unchanged(self, before: "_Eye") -> bool:
+        return max(self.unseen, abs(self.shut - before.shut)) < SLIGHT_CHANCE
 
 
 _UNREAD: Final = _Eye(-math.inf, 0.0, 0.0, 1.0, 0.0, 0j)
@@ -62,10 +62,11 @@ class EyeReader:
         out_of_sight = abs(pose.yaw_deg) > PROFILE_DEG or pose.pitch_deg > UNDER_THE_BROW_DEG
         if out_of_sight or squares[0].side_px < SMALLEST_EYE_PX:
             return None
-        # Open eyes take turns. They shut together, so either shows it, and then both are read.
-        first, second = self._turn, 1 - self._turn
+        # The eyes take turns. Lids move together, so either shows a change, and then both are read.
+        first, second, before = self._turn, 1 - self._turn, self._eyes[self._turn]
         self._eyes[first], self._turn = self._read_one(t, frame, squares[first]), second
-        if not all(eye.is_plainly_open(t) for eye in self._eyes):
+        is_stale = t - self._eyes[second].t >= OLDEST_READING_S
+        if is_stale or not self._eyes[first].is_seen_unchanged(before):
             self._eyes[second] = self._read_one(t, frame, squares[second])
         return self._together(frame, landmarks, squares, pose)
 

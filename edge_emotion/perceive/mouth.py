@@ -1,12 +1,15 @@
 """How open the mouth is, when it can be seen, and whether this is a yawn."""
 
 import math
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 from edge_emotion.perceive.geometry import LANDMARKS
 from edge_emotion.perceive.landmarks import Landmarks, chance
 
-_LIPS: Final = [LANDMARKS.index(n) for n in ("upper_lip", "lower_lip", "left_mouth", "right_mouth")]
+_LIPS: Final = itemgetter(
+    *map(LANDMARKS.index, ("upper_lip", "lower_lip", "left_mouth", "right_mouth"))
+)
 COVER_MEMORY_S: Final = 0.3  # So that one misread frame does not show a mouth through a mask.
 # What has only just covered a mouth is seldom a mask. Chosen on validation people.
 HAND_LEAN_LOGIT: Final = 5.0
@@ -34,6 +37,6 @@ class MouthReader:
             just_raised = t - self._seen_t < LONGEST_YAWN_S
             return Mouth(None, None, min(self._hand, lids_down) if just_raised else 0.0)
         self._seen_t, side_px = t, landmarks.square.side_px
-        upper, lower, left, right = landmarks.points[_LIPS].tolist()
+        upper, lower, left, right = _LIPS(landmarks.points.tolist())
         opening, width = math.dist(upper, lower) / side_px, math.dist(left, right) / side_px
         return Mouth(opening, width, chance(flags.yawn))
