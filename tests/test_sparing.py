@@ -35,9 +35,9 @@ def test_a_still_face_is_read_ten_times_a_second(networks, rate):
 
 
 @pytest.mark.parametrize(("rate", "passes"), [(30, 1), (15, 1), (10, 2)])
-def test_the_eyes_take_turns_while_nothing_changes(networks, rate, passes):
+def test_only_open_eyes_take_turns(networks, rate, passes):
     _, ran = watched(networks, [portrait()] * 4 + [portrait(eyes_shut=True)] * 4, rate)
-    assert [ran["eyes"].count(index) for index in range(8)] == ([2] + [passes] * 3) * 2
+    assert [ran["eyes"].count(index) for index in range(8)] == [2] + [passes] * 3 + [2] * 4
 
 
 @settings(max_examples=10)

@@ -39,8 +39,8 @@ class _Eye(NamedTuple):
     lowered: float
     gaze: complex  # Within the head, in radians.
 
-    def is_seen_unchanged(self, before: "_Eye") -> bool:
-        return max(self.unseen, abs(self.shut - before.shut)) < SLIGHT_CHANCE
+    def stays_open(self, before: "_Eye") -> bool:
+        return max(self.unseen, self.shut, before.shut) < SLIGHT_CHANCE
 
 
 _UNREAD: Final = _Eye(-math.inf, 0.0, 0.0, 1.0, 0.0, 0j)
@@ -62,11 +62,11 @@ class EyeReader:
         out_of_sight = abs(pose.yaw_deg) > PROFILE_DEG or pose.pitch_deg > UNDER_THE_BROW_DEG
         if out_of_sight or squares[0].side_px < SMALLEST_EYE_PX:
             return None
-        # The eyes take turns. Lids move together, so either shows a change, and then both are read.
+        # Open eyes take turns. They shut together, so either shows it, and then both are read.
         first, second, before = self._turn, 1 - self._turn, self._eyes[self._turn]
         self._eyes[first], self._turn = self._read_one(t, frame, squares[first]), second
         is_stale = t - self._eyes[second].t >= OLDEST_READING_S
-        if is_stale or not self._eyes[first].is_seen_unchanged(before):
+        if is_stale or not self._eyes[first].stays_open(before):
             self._eyes[second] = self._read_one(t, frame, squares[second])
         return self._together(frame, landmarks, squares, pose)
 
