@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edge_emotion.assembly.watcher import Watcher
+from edge_emotion.decide.settings import AngerSettings
 from edge_emotion.settings.config import Config
 from tests.support.media import portrait, with_noise
 
 
-def watched(networks, frames, rate):
+def watched(networks, frames, rate, config=None):
     """The faces, and the indexes of the frames on which each network ran."""
     ran, faces = defaultdict(list), []
 
@@ -22,7 +23,7 @@ def watched(networks, frames, rate):
         return run
 
     spies = {name: counted(name) for name in ("landmarks", "eyes")}
-    watcher = Watcher(Config(), networks._replace(expression=(), **spies))
+    watcher = Watcher(config or Config(), networks._replace(expression=(), **spies))
     for index, frame in enumerate(frames):
         faces.append(watcher.observe(index / rate, with_noise(frame, index)).face)
     return faces, ran
@@ -52,3 +53,9 @@ def test_a_sudden_move_is_followed_at_once(networks, still_frames):
     frames = [portrait()] * still_frames + [np.roll(portrait(), 16, axis=1)]
     faces, _ = watched(networks, frames, 30)
     assert 640 * (faces[-1].x - faces[-2].x) == pytest.approx(16, abs=3)
+
+
+def test_spotting_apexes_fits_every_frame(networks):
+    config = Config(anger=AngerSettings(micro_expressions=True))
+    _, ran = watched(networks, [portrait()] * 8, 30, config)
+    assert set(ran["landmarks"]) == set(range(8))

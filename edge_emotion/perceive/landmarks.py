@@ -67,8 +67,8 @@ def chance(logit: float) -> float:
 
 
 class LandmarkFitter:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, network: Network, *, every_frame: bool) -> None:
+        self._network, self._every_frame = network, every_frame
         self._input = np.empty((1, 1, CROP_PX, CROP_PX), np.float32)
         self._followed: _Followed | None = None
 
@@ -77,7 +77,8 @@ class LandmarkFitter:
         if self._followed and self._followed.stands(t, frame, place):
             return self._followed.found
         found = self.fit(frame, place)
-        self._followed = found and _Followed(t, place, _glance(frame, place), found)
+        if not self._every_frame:
+            self._followed = found and _Followed(t, place, _glance(frame, place), found)
         return found
 
     def fit(self, frame: Image, guess: Square) -> Landmarks | None:

@@ -12,7 +12,7 @@ from edge_emotion.perceive.expression import ExpressionReader
 from edge_emotion.perceive.eyes import EyeReader
 from edge_emotion.perceive.geometry import cut
 from edge_emotion.perceive.head import HeadPose, PoseReader
-from edge_emotion.perceive.landmarks import Landmarks
+from edge_emotion.perceive.landmarks import LandmarkFitter, Landmarks
 from edge_emotion.perceive.mouth import Mouth, MouthReader
 from edge_emotion.perceive.screening import LampScreen
 from edge_emotion.perceive.seat import SeatSide
@@ -68,7 +68,9 @@ class Perceiver:
     ) -> None:
         self._spotter = spotter
         self._lamp = LampScreen()
-        self._tracker = FaceTracker(networks.detector, networks.landmarks, seat_side)
+        # To the spotter, a crop that lags behind a jolt looks like an expression.
+        fitter = LandmarkFitter(networks.landmarks, every_frame=spotter is not None)
+        self._tracker = FaceTracker(networks.detector, fitter, seat_side)
         self._pose, self._eyes, self._mouth = PoseReader(), EyeReader(networks.eyes), MouthReader()
         self._expression = ExpressionReader(networks.expression)
         self._head: _Head | None = None

@@ -38,8 +38,8 @@ def _overlap(one: Square, other: Square) -> bool:
 
 
 class FaceTracker:
-    def __init__(self, detector: Network, landmarks: Network, side: SeatSide) -> None:
-        self._detector, self._fitter = detector, LandmarkFitter(landmarks)
+    def __init__(self, detector: Network, fitter: LandmarkFitter, side: SeatSide) -> None:
+        self._detector, self._fitter = detector, fitter
         self._turns = cycle(WINDOW_TURNS)
         self._last: Square | None = None
         self._seen_t = self._searched_t = -math.inf
