@@ -24,7 +24,7 @@ test-training: .venv-training/installed
 	.venv-training/bin/pytest training/tests
 
 board: .venv/installed
-	WHOLE_DAY=1 .ci/board tests/system/first_day.py tests/system/flashing.py
+	.ci/board tests/system/first_day.py tests/system/flashing.py
 
 scoreboard: .venv-training/installed .venv-peers/installed
 	.venv-training/bin/python -m training scoreboard

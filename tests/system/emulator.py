@@ -7,15 +7,10 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from deploy.wheels import pack
 from edge_emotion.demo.scene import Scene
 from tests.system.stand_in import StandIn, wait_for
 
 CLIP_FRAMES = 14
-BUILD_RELEASE = """
-from deploy import platforms, releases, shell
-releases.build_release(shell.Shell(dry_run=False), platforms.EXAMPLE)
-"""
 
 
 class VirtualBoard(StandIn):
@@ -26,13 +21,6 @@ class VirtualBoard(StandIn):
         self.qemu.stdin.write(b"system_reset\n")
         self.qemu.stdin.flush()
 
-    def build_release(self):
-        """At this machine's own speed. flash.sh then finds the release built, and does the rest."""
-        pack(self.root / "tmp/source.tar", {})
-        script = 'cd /tmp && tar xf source.tar && cd edge-emotion && python3 -Bc "$0"'
-        alone = ("env", "--ignore-environment", "PATH=/usr/bin:/usr/sbin")
-        subprocess.run([*alone, "chroot", self.root, "sh", "-c", script, BUILD_RELEASE], check=True)
-
     def store_clips(self):
         scene, folder = Scene(), self.root / "var/clips"
         folder.mkdir()
@@ -41,16 +29,17 @@ class VirtualBoard(StandIn):
             clip = np.stack([cv2.resize(frame, (320, 240)) for frame in frames])
             np.save(folder / name, clip)
         np.save(folder / "empty", np.random.default_rng(0).integers(60, 70, clip.shape, np.uint8))
+        np.save(folder / "frozen", np.load(folder / "awake.npy")[:1])
         np.save(folder / "black", np.zeros_like(clip[:1]))
 
 
 @contextmanager
-def booted_board(image, scratch, prebuilt):
-    board, disk, console = VirtualBoard(scratch), scratch / "disk", scratch / "console.log"
+def booted_board(board, image, prepare):
+    """`prepare` may change the system's files before they are put on its disk."""
+    disk, console = board.root.with_name("disk"), board.root.with_name("console.log")
     with board.dressed(image):
+        prepare()
         board.store_clips()
-        if prebuilt:
-            board.build_release()
         subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", board.root, disk, "4G"], check=True)
     options = {
         # The board's clock counts its instructions, a nanosecond each, so that to itself it is
@@ -73,7 +62,7 @@ def booted_board(image, scratch, prebuilt):
         try:
             wait_for(lambda: board.qemu.poll() is not None or board.is_up())
             assert board.qemu.poll() is None
-            yield board
+            yield
         finally:
             board.qemu.kill()
             disk.unlink()

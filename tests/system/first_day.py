@@ -1,25 +1,33 @@
 """Run by .ci/board: a user's first day, in order, on a virtual board with the real libraries.
 
-Without WHOLE_DAY, `lengthy` tests are left out and the first release is built outside the emulator.
+Emulation is slow. Given a DEADLINE, in Unix time, flash.sh installs in a container beforehand, and
+only the first two tests are sure to run.
 """
 
 import csv
 import json
 import os
 import subprocess
+import time
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from tests.system.emulator import booted_board
+from tests.system.container import booted_container
+from tests.system.emulator import VirtualBoard, booted_board
 from tests.system.stand_in import CURRENT, HOST, PROCESS, Laptop, wait_for
 
-WHOLE_DAY = bool(os.environ.get("WHOLE_DAY"))
-lengthy = pytest.mark.skipif(not WHOLE_DAY, reason="only `make board` has the time")
+DEADLINE_S = int(os.environ.get("DEADLINE", "0"))
+lengthy = pytest.mark.skipif(bool(DEADLINE_S), reason="only `make board` has the time")
 ADC_ADDRESSES = "/sys/module/i2c_stub/parameters/chip_addr"
 BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
+CAR = """
+camera.device = "/dev/v4l/by-id/usb-Virtual-video-index0"
+body.temperature = "mlx90614"
+speed.source = "obd"
+"""
 
 
 class Lines(NamedTuple):
@@ -38,15 +46,35 @@ PI, JETSON = simulated(1, 12, 24, 27), simulated(0, 41, 125, 122)
 
 @pytest.fixture(scope="module")
 def board(tmp_path_factory):
-    image, scratch = Path(os.environ["BOARD_IMAGE"]), tmp_path_factory.mktemp("board")
-    with booted_board(image, scratch, prebuilt=not WHOLE_DAY) as board:
-        yield board
-        print(board.run("sudo journalctl --no-pager --lines=60 --unit=edge-emotion").stdout)
+    return VirtualBoard(tmp_path_factory.mktemp("board"))
 
 
 @pytest.fixture(scope="module")
 def laptop(board, tmp_path_factory):
-    return Laptop(tmp_path_factory.mktemp("laptop"), board)
+    laptop = Laptop(tmp_path_factory.mktemp("laptop"), board)
+    laptop.append("car.toml", CAR)
+    return laptop
+
+
+@pytest.fixture(scope="module", autouse=True)
+def power(board, laptop):
+    def prepare():
+        if DEADLINE_S:
+            with booted_container(board):
+                laptop.flash("--config", laptop.checkout / "car.toml")
+
+    with booted_board(board, Path(os.environ["BOARD_IMAGE"]), prepare):
+        yield
+        print(board.run("sudo journalctl --no-pager --lines=60 --unit=edge-emotion").stdout)
+
+
+@pytest.fixture
+def time_left():
+    if DEADLINE_S and time.time() > DEADLINE_S:
+        pytest.skip("the time is up")
+
+
+if_there_is_time = pytest.mark.usefixtures("time_left")
 
 
 def show(board, clip):
@@ -55,6 +83,10 @@ def show(board, clip):
 
 def wait_for_fault(board, name, present=True):
     wait_for(lambda: (state := board.state()).startswith("watching") and (name in state) == present)
+
+
+def wait_for_log(board, words):
+    wait_for(lambda: words in board("sudo journalctl --unit=edge-emotion --boot"))
 
 
 def wait_for_sight(board):
@@ -96,12 +128,9 @@ def doctors_findings(board):
     return {finding["part"]: finding for finding in json.loads(report.splitlines()[-1])}
 
 
-def test_flash_installs_reboots_and_tests(board, laptop, tmp_path):
-    (config := tmp_path / "car.toml").write_text(
-        '[camera]\ndevice = "/dev/v4l/by-id/usb-Virtual-video-index0"\n'
-        '[body]\ntemperature = "mlx90614"\n[speed]\nsource = "obd"\n'
-    )
-    output = laptop.flash("--config", config)
+@lengthy
+def test_flash_installs_reboots_and_tests(board, laptop):
+    output = laptop.flash("--config", laptop.checkout / "car.toml")
     assert "Rebooting" in output
     assert "The service is running" in output
     assert "unchecked buzzer: drove pin 32" in output
@@ -124,6 +153,7 @@ def test_doctor_borrows_the_devices_from_a_folder_that_it_cannot_write(board):
     assert board(PROCESS) == process
 
 
+@if_there_is_time
 def test_calibrate_and_profile_borrow_them_too(board):
     process = board(PROCESS)
     obey = "case $line in *'close your eyes'*) echo asleep | sudo tee /run/clip ;; esac"
@@ -141,6 +171,7 @@ def test_calibrate_and_profile_borrow_them_too(board):
     assert board(PROCESS) == process
 
 
+@if_there_is_time
 def test_the_camera_and_the_adc_go_away_and_return(board):
     process = board(PROCESS)
     board(f"sudo systemctl stop camera; echo 0x49,0x5a | sudo tee {ADC_ADDRESSES}")
@@ -153,13 +184,16 @@ def test_the_camera_and_the_adc_go_away_and_return(board):
     board(f"echo 0x48,0x5a | sudo tee {ADC_ADDRESSES}")
     wait_for_sight(board)
     wait_for_fault(board, "eda", present=False)
-    show(board, "black")
-    wait_for(lambda: "picture is black" in board("sudo journalctl --unit=edge-emotion --boot"))
+    for clip, complaint in (("frozen", "repeats one picture"), ("black", "picture is black")):
+        show(board, clip)
+        wait_for_log(board, complaint)
+        wait_for_fault(board, "camera")
     show(board, "awake")
     wait_for_sight(board)
     assert board(PROCESS) == process
 
 
+@if_there_is_time
 def test_a_trip_is_whole_after_a_power_cut(board, command, tmp_path):
     trip = board("cd /var/lib/edge-emotion/trips && ls *.trip | tail -1")
     log = board("sudo journalctl --unit=edge-emotion --boot --output=short-monotonic")
@@ -214,6 +248,7 @@ def test_a_phone_joins_the_hotspot(board, laptop):
     wait_for(lambda: "authorized:\tyes" in board("sudo iw dev wlan0 station dump"))
 
 
+@if_there_is_time
 def test_the_same_on_a_jetsons_pins(board):
     board(
         "sudo sh -es",

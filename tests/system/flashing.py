@@ -12,7 +12,7 @@ import pytest
 
 from deploy.layout import SOURCE
 from tests.system.container import booted_container
-from tests.system.stand_in import CURRENT, HOST, PROCESS, Laptop, wait_for
+from tests.system.stand_in import CURRENT, HOST, PROCESS, Laptop, StandIn, wait_for
 
 USER_DATA = "sudo cat /etc/edge-emotion/config.toml /var/lib/edge-emotion/drivers/p01.json"
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -28,7 +28,8 @@ esac
 
 @pytest.fixture(scope="module")
 def pi(tmp_path_factory):
-    with booted_container(Path(os.environ["BOARD_IMAGE"]), tmp_path_factory.mktemp("pi")) as pi:
+    pi = StandIn(tmp_path_factory.mktemp("pi"))
+    with pi.dressed(Path(os.environ["BOARD_IMAGE"])), booted_container(pi):
         yield pi
 
 
