@@ -175,7 +175,8 @@ def test_profile_writes_json_a_trace_and_the_best_engine(command, clip, tmp_path
     profile = json.loads(
         command("profile", clip, "--json", "--trace", trace, "--save", "--config", config)[1]
     )
-    assert profile["frames"] == profile["stages"]["perceive/eyes"]["calls"] == 40
+    assert profile["frames"] == profile["stages"]["perceive"]["calls"] == 40
+    assert 40 < profile["stages"]["perceive/eyes"]["calls"] < 80  # One eye a frame, or both.
     assert {event["name"] for event in json.loads(trace.read_text())["traceEvents"]} == set(
         profile["stages"]
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from edge_emotion.perceive.geometry import Square, cut, standardise
 from edge_emotion.perceive.head import HeadPose
-from edge_emotion.perceive.landmarks import OLDEST_READING_S, Landmarks, chance
+from edge_emotion.perceive.landmarks import Landmarks, chance
 from edge_emotion.schema.pictures import Image
 from models_quantized.engine import Network
 
@@ -21,6 +21,7 @@ PROFILE_DEG: Final = 75.0
 UNDER_THE_BROW_DEG: Final = 52.0
 LEAST_WEIGHT: Final = 0.5  # Of both eyes together.
 SLIGHT_CHANCE: Final = 0.1
+OLDEST_READING_S: Final = 0.09  # No older than a camera at ten frames a second would give.
 
 
 class Eyes(NamedTuple):

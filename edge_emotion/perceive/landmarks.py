@@ -3,23 +3,17 @@
 import math
 from typing import Final, NamedTuple
 
-import cv2
 import numpy as np
 
 from edge_emotion.perceive.geometry import FaceAnchors, Points, Square, cut, standardise
 from edge_emotion.schema.pictures import Image
-from models_quantized.engine import Floats, Network
+from models_quantized.engine import Network
 
 CROP_PX: Final = 64
 SMALLEST_FACE_PX: Final = 24.0
 HOPELESS_LOGIT: Final = -4.0  # Above this, a better placed crop may yet show a face.
 REFIT_MOVE_SIDES: Final = 0.08  # A fit from a crop this far off is repeated.
 MOST_PASSES: Final = 4
-GLANCE_PX: Final = 16
-# Root mean square, against the glance's own contrast. Among the training and validation people,
-# 99% of the faces that changed less had moved by under a twentieth of their size.
-SAME_CHANGE: Final = 0.2
-OLDEST_READING_S: Final = 0.09  # No older than a camera at ten frames a second would give.
 
 
 class Flags(NamedTuple):
@@ -42,44 +36,14 @@ class Landmarks(NamedTuple):
     flags: Flags
 
 
-class _Followed(NamedTuple):
-    t: float
-    place: Square
-    glance: Floats
-    found: Landmarks
-
-    def stands(self, t: float, frame: Image, place: Square) -> bool:
-        return (
-            t - self.t < OLDEST_READING_S
-            and place in (self.place, self.found.square)
-            and cv2.norm(_glance(frame, self.place), self.glance) < SAME_CHANGE * GLANCE_PX
-        )
-
-
-def _glance(frame: Image, face: Square) -> Floats:
-    glance = np.empty((GLANCE_PX, GLANCE_PX), np.float32)
-    standardise(cut(frame, face.tracking_square(), GLANCE_PX), glance)
-    return glance
-
-
 def chance(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 class LandmarkFitter:
-    def __init__(self, network: Network, *, every_frame: bool) -> None:
-        self._network, self._every_frame = network, every_frame
+    def __init__(self, network: Network) -> None:
+        self._network = network
         self._input = np.empty((1, 1, CROP_PX, CROP_PX), np.float32)
-        self._followed: _Followed | None = None
-
-    def follow(self, t: float, frame: Image, place: Square) -> Landmarks | None:
-        """As `fit`, but the last answer stands while a glance shows that nothing has changed."""
-        if self._followed and self._followed.stands(t, frame, place):
-            return self._followed.found
-        found = self.fit(frame, place)
-        if not self._every_frame:
-            self._followed = found and _Followed(t, place, _glance(frame, place), found)
-        return found
 
     def fit(self, frame: Image, guess: Square) -> Landmarks | None:
         """Start from a face crop. How like a face the result is, its flags say."""

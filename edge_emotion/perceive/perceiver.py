@@ -11,9 +11,9 @@ from edge_emotion.perceive.apex import ApexSpotter
 from edge_emotion.perceive.expression import ExpressionReader
 from edge_emotion.perceive.eyes import EyeReader
 from edge_emotion.perceive.geometry import cut
-from edge_emotion.perceive.head import HeadPose, PoseReader
-from edge_emotion.perceive.landmarks import LandmarkFitter, Landmarks
-from edge_emotion.perceive.mouth import Mouth, MouthReader
+from edge_emotion.perceive.head import PoseReader
+from edge_emotion.perceive.landmarks import Landmarks
+from edge_emotion.perceive.mouth import MouthReader
 from edge_emotion.perceive.screening import LampScreen
 from edge_emotion.perceive.seat import SeatSide
 from edge_emotion.perceive.tracker import FaceTracker
@@ -49,13 +49,6 @@ class Networks(NamedTuple):
         return cls(load("detector"), load("landmarks"), load("eyes"), readers)
 
 
-class _Head(NamedTuple):
-    landmarks: Landmarks
-    pose: HeadPose
-    mouth: Mouth
-    brightness: float
-
-
 def _reduced(frame: Image) -> Image:
     while min(frame.shape) > LARGEST_SHORT_SIDE_PX:
         frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
@@ -68,12 +61,9 @@ class Perceiver:
     ) -> None:
         self._spotter = spotter
         self._lamp = LampScreen()
-        # To the spotter, a crop that lags behind a jolt looks like an expression.
-        fitter = LandmarkFitter(networks.landmarks, every_frame=spotter is not None)
-        self._tracker = FaceTracker(networks.detector, fitter, seat_side)
+        self._tracker = FaceTracker(networks.detector, networks.landmarks, seat_side)
         self._pose, self._eyes, self._mouth = PoseReader(), EyeReader(networks.eyes), MouthReader()
         self._expression = ExpressionReader(networks.expression)
-        self._head: _Head | None = None
         self.landmarks: Landmarks | None = None  # Of the latest lit frame.
 
     def perceive(
@@ -111,17 +101,10 @@ class Perceiver:
         return Observation(face, seat_in_doubt=self._tracker.seat.in_doubt(0.0))
 
     def _describe(self, t: float, frame: Image, landmarks: Landmarks) -> Face:
-        """All but the eyes and the expression stands for as long as the landmarks do."""
-        kept = self._head if self._head and self._head.landmarks is landmarks else None
-        pose = kept.pose if kept else self._pose.read(t, landmarks)
-        eyes = self._eyes.read(t, frame, landmarks, pose)
         square, width_px = landmarks.square, frame.shape[1]
-        _, _, mouth, brightness = self._head = kept or _Head(
-            landmarks,
-            pose,
-            self._mouth.read(t, landmarks, eyes.shut + eyes.lowered if eyes else 0.0),
-            cv2.mean(cut(frame, square, 4))[0] / 255,
-        )
+        pose = self._pose.read(t, landmarks)
+        eyes = self._eyes.read(t, frame, landmarks, pose)
+        mouth = self._mouth.read(t, landmarks, eyes.shut + eyes.lowered if eyes else 0.0)
         gaze_deg = eyes.gaze_deg if eyes else None
         return Face(
             x=square.centre.real / width_px,
@@ -137,6 +120,6 @@ class Perceiver:
             mouth_open=mouth.opening,
             mouth_width=mouth.width,
             yawning=mouth.yawning,
-            brightness=brightness,
+            brightness=cv2.mean(cut(frame, square, 4))[0] / 255,
             expression=self._expression.latest(t),
         )

@@ -38,8 +38,8 @@ def _overlap(one: Square, other: Square) -> bool:
 
 
 class FaceTracker:
-    def __init__(self, detector: Network, fitter: LandmarkFitter, side: SeatSide) -> None:
-        self._detector, self._fitter = detector, fitter
+    def __init__(self, detector: Network, landmarks: Network, side: SeatSide) -> None:
+        self._detector, self._fitter = detector, LandmarkFitter(landmarks)
         self._turns = cycle(WINDOW_TURNS)
         self._last: Square | None = None
         self._seen_t = self._searched_t = -math.inf
@@ -77,7 +77,7 @@ class FaceTracker:
     def _follow(self, t: float, frame: Image) -> Landmarks | None:
         if self._last is None or (self._searches and t - self._seen_t > RETRY_LAST_PLACE_S):
             return None
-        found = self._fitter.follow(t, frame, self._last)
+        found = self._fitter.fit(frame, self._last)
         if found is None or found.flags.face < KEEP_LOGIT:
             return None
         return found if self.seat.could_be_driver(_head(found, frame)) else None

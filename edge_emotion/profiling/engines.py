@@ -18,7 +18,7 @@ from models_quantized.manifest import read_manifest
 
 # Roughly, at 30 frames a second, while a face is tracked.
 CALLS_PER_FRAME: Final = {
-    "landmarks": 1 / 2,
+    "landmarks": 1,
     "eyes": 1.2,
     "ghost_vgg": 1 / 16,
     "se_resnext": 1 / 16,

@@ -63,7 +63,7 @@ def test_doctor_asks_at_a_terminal(rig, examine, monkeypatch):
 
 
 def test_doctor_gives_json_and_finds_a_latched_button(rig, examine, monkeypatch):
-    monkeypatch.setattr("gpiozero.Button.is_pressed", True)
+    monkeypatch.setattr("gpiozero.DigitalInputDevice.is_active", True)
     status, report = examine(json=True)
     findings = {finding.pop("part"): finding for finding in json.loads(report)}
     assert status == 1
